@@ -1,0 +1,3 @@
+"""Afterboard: chess game reviews and FIDE event reports."""
+
+__version__ = "0.1.0"

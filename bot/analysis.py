@@ -1,0 +1,32 @@
+"""What the engine said about a game. This is what is stored; all else is derived from it."""
+
+from dataclasses import dataclass
+
+from bot.score import WhiteScore
+
+
+@dataclass(frozen=True, slots=True)
+class PositionEval:
+    """One position's verdict. Moves are UCI, as `board.uci` writes them."""
+
+    score: WhiteScore
+    # Empty in a final position, and where the score came from a file.
+    line: tuple[str, ...] = ()
+    # The best move other than line[0]; searched only where Only move is in question.
+    second_move: str | None = None
+    second_score: WhiteScore | None = None
+
+    @property
+    def best(self) -> str | None:
+        return self.line[0] if self.line else None
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """A game of n plies has n + 1 positions, the start first."""
+
+    positions: tuple[PositionEval, ...]
+    # None where the scores came from a file.
+    engine: str | None
+    plan: str
+    nodes: int

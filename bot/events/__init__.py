@@ -1,0 +1,1 @@
+"""Tournament results to FIDE's figures. Pure functions."""

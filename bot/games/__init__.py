@@ -1,0 +1,1 @@
+"""Text or a link to a Game."""

@@ -1,0 +1,43 @@
+"""A game whose start position and moves are known to be legal."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+import chess
+
+from bot.score import WhiteScore
+
+
+@dataclass(frozen=True)
+class Game:
+    """Plain data: the main line only, with moves as `board.uci` writes them."""
+
+    moves: tuple[str, ...]
+    start_fen: str = chess.STARTING_FEN
+    chess960: bool = False
+    # Tags as they were written. They are untrusted text; bot.games.tags interprets them.
+    headers: Mapping[str, str] = field(default_factory=dict)
+    # Seconds that the mover had left after each ply. Empty, or one for each ply.
+    clocks: tuple[float | None, ...] = ()
+    # The file's own [%eval] after each ply. Empty, or one for each ply. No search reads these.
+    evals: tuple[WhiteScore | None, ...] = ()
+    # Plain sentences on how the input was read, for the reply.
+    notes: tuple[str, ...] = ()
+
+    def start_board(self) -> chess.Board:
+        return chess.Board(self.start_fen, chess960=self.chess960)
+
+    def board_at(self, ply: int) -> chess.Board:
+        """The position after `ply` plies, with its history."""
+        board = self.start_board()
+        for uci in self.moves[:ply]:
+            board.push(chess.Move.from_uci(uci))
+        return board
+
+    def replay(self) -> Iterator[tuple[chess.Board, chess.Move]]:
+        """Each move with the position before it. The board is reused: copy it to keep it."""
+        board = self.start_board()
+        for uci in self.moves:
+            move = chess.Move.from_uci(uci)
+            yield board, move
+            board.push(move)

@@ -1,0 +1,1 @@
+"""Trends and practice over stored reviews. Pure functions."""

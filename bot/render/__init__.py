@@ -1,0 +1,1 @@
+"""Charts and boards as PNG bytes, and annotated PGN."""

@@ -1,0 +1,92 @@
+"""One look for every picture.
+
+Pictures carry their own dark card, so they read the same in Discord's dark and light themes.
+They are drawn for a phone: about 340 points wide on screen, so nothing is set under 11 points.
+"""
+
+import io
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from bot.review.model import Label
+
+CARD = "#22252b"
+PANEL = "#33373f"
+GRID = "#4a4f59"
+TEXT = "#f2f3f5"
+MUTED = "#aab0bb"
+LIGHT_SIDE = "#eceae4"
+ACCENT = "#5aa9f0"
+GAIN = "#6fbf5a"
+DROP = "#ee5149"
+
+WIDTH_INCHES = 6.0
+DPI = 180
+
+# matplotlib's settings and font caches are shared, and pictures are drawn in threads.
+_DRAWING = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class LabelStyle:
+    color: str
+    marker: str
+    glyph: str
+
+
+LABEL_STYLES = {
+    Label.BRILLIANT: LabelStyle("#1fc7b4", "*", "!!"),
+    Label.ONLY_MOVE: LabelStyle("#5a9bf0", "P", "!"),
+    Label.BEST: LabelStyle("#6fbf5a", "o", "★"),
+    Label.EXCELLENT: LabelStyle("#8fbf6a", "o", "✔"),
+    Label.GOOD: LabelStyle("#9aa892", "o", "✓"),
+    Label.INACCURACY: LabelStyle("#f3c63f", "o", "?!"),
+    Label.MISTAKE: LabelStyle("#f5922f", "D", "?"),
+    Label.BLUNDER: LabelStyle("#ee5149", "X", "??"),
+}
+
+
+@contextmanager
+def card(height_inches: float) -> Iterator[Figure]:
+    """A figure in the house style, on which all text is literal. Call `png` inside the block."""
+    with _DRAWING, mpl.rc_context():
+        mpl.rcParams.update(
+            {
+                "font.family": "DejaVu Sans",
+                "font.size": 12,
+                "text.color": TEXT,
+                "text.parse_math": False,
+                "text.usetex": False,
+            }
+        )
+        figure = Figure(figsize=(WIDTH_INCHES, height_inches), dpi=DPI, facecolor=CARD)
+        FigureCanvasAgg(figure)
+        try:
+            yield figure
+        finally:
+            # A figure is full of cycles; without this its buffers wait for the collector.
+            figure.clear()
+
+
+def add_panel(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
+    axes = figure.add_axes((left, bottom, width, height), facecolor=PANEL)
+    axes.tick_params(colors=MUTED, length=0, labelsize=11.5, pad=5)
+    for spine in axes.spines.values():
+        spine.set_visible(False)
+    return axes
+
+
+def png(figure: Figure) -> bytes:
+    buffer = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        figure.savefig(buffer, format="png", facecolor=CARD, pil_kwargs={"compress_level": 3})
+    return buffer.getvalue()

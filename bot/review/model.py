@@ -1,0 +1,131 @@
+"""What we make of an analysis. All figures are Win% from the mover's side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+import chess
+
+from bot.analysis import Analysis
+from bot.games.model import Game
+from bot.options import AccuracyMethod, LabelScheme
+
+
+class Label(StrEnum):
+    BRILLIANT = "brilliant"
+    ONLY_MOVE = "only_move"
+    BEST = "best"
+    EXCELLENT = "excellent"
+    GOOD = "good"
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+
+    @property
+    def display_name(self) -> str:
+        return self.value.replace("_", " ").capitalize()
+
+    @property
+    def is_error(self) -> bool:
+        return self in (Label.INACCURACY, Label.MISTAKE, Label.BLUNDER)
+
+    @property
+    def is_notable(self) -> bool:
+        return self.is_error or self in (Label.BRILLIANT, Label.ONLY_MOVE)
+
+
+class Phase(StrEnum):
+    OPENING = "opening"
+    MIDDLEGAME = "middlegame"
+    ENDGAME = "endgame"
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """One plain sentence, and the stable key of what it proves, if it proves anything."""
+
+    text: str
+    kind: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class MoveReview:
+    # From 1. The position before it is analysis.positions[ply - 1].
+    ply: int
+    number: int
+    color: chess.Color
+    san: str
+    uci: str
+    best: str | None
+    # The engine's line from the position before, in SAN.
+    best_line: tuple[str, ...]
+    label: Label
+    win_before: float
+    win_after: float
+    loss: float
+    # None for a move that the accuracy method does not score.
+    accuracy: float | None
+    phase: Phase
+    clock: float | None
+    in_time_trouble: bool
+    # Given for errors, brilliant moves and only moves.
+    explanation: Explanation | None
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.number}{'.' if self.color == chess.WHITE else '...'}"
+
+    @property
+    def numbered(self) -> str:
+        return self.prefix + self.san
+
+
+@dataclass(frozen=True, slots=True)
+class GameRating:
+    """On Lichess's scale, rounded to 50, with an 80% range."""
+
+    value: int
+    low: int
+    high: int
+
+
+@dataclass(frozen=True, slots=True)
+class SideReview:
+    # None for a side with no scored move.
+    accuracy: float | None
+    # Every label that the scheme could give here, best first, zeros included.
+    labels: Mapping[Label, int]
+    # Only the phases in which the side has a scored move.
+    phase_accuracy: Mapping[Phase, float]
+    # None without clocks.
+    time_trouble_errors: int | None
+    game_rating: GameRating | None
+    # Why there is no game rating, as a plain phrase.
+    rating_withheld: str | None
+    # Plain numbers that bot.review.game_rating pools over many games.
+    rating_evidence: tuple[float, ...] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    eco: str
+    name: str
+    # Plies played when the game last stood in a known position.
+    book_plies: int
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    game: Game
+    analysis: Analysis
+    method: AccuracyMethod
+    scheme: LabelScheme
+    moves: tuple[MoveReview, ...]
+    white: SideReview
+    black: SideReview
+    opening: Opening | None
+    # None where no error changed the course of the game.
+    turning_point: MoveReview | None
+
+    def side(self, color: chess.Color) -> SideReview:
+        return self.white if color == chess.WHITE else self.black

@@ -1,0 +1,1 @@
+"""One module for each use case, shared by Discord and the terminal."""

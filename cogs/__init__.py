@@ -1,0 +1,1 @@
+"""The Discord front: one thin cog for each family of commands."""
