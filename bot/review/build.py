@@ -1,0 +1,110 @@
+"""Game and Analysis in, Review out."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import chess
+
+from bot.analysis import Analysis
+from bot.games.model import Game
+from bot.options import AccuracyMethod, LabelScheme
+from bot.review.clocks import time_trouble
+from bot.review.labels import label_for, move_facts, scheme_labels
+from bot.review.model import Label, MoveReview, Phase, Review, SideReview
+from bot.review.openings import find_opening
+from bot.review.phases import phase_of
+from bot.review.scope import Scope, judged_scope
+from bot.review.turning_point import find_turning_point
+
+_LINE_PLIES = 8
+
+
+def build_review(
+    game: Game, analysis: Analysis, method: AccuracyMethod, scheme: LabelScheme
+) -> Review:
+    if len(analysis.positions) != len(game.moves) + 1:
+        raise ValueError("The analysis is not of this game: their lengths differ.")
+    scope = judged_scope(game, analysis)
+    trouble = time_trouble(game)
+    moves = tuple(_review_moves(game, analysis, method, scheme, scope, trouble))
+    accuracy = scope.accuracy(method)
+    by_phase = _phase_accuracy(moves, scope, method)
+    labels = scheme_labels(scheme, has_engine=analysis.engine is not None)
+
+    def side(color: chess.Color) -> SideReview:
+        own = [move for move in moves if move.color == color]
+        counts = Counter(move.label for move in own)
+        hurried = sum(move.label.is_error and move.in_time_trouble for move in own)
+        return SideReview(
+            accuracy=accuracy[color],
+            labels={label: counts[label] for label in labels},
+            phase_accuracy=by_phase[color],
+            time_trouble_errors=hurried if trouble else None,
+            game_rating=None,
+            rating_withheld=None,
+            rating_evidence=None,
+        )
+
+    return Review(
+        game=game,
+        analysis=analysis,
+        method=method,
+        scheme=scheme,
+        moves=moves,
+        white=side(chess.WHITE),
+        black=side(chess.BLACK),
+        opening=find_opening(game),
+        turning_point=find_turning_point(moves),
+    )
+
+
+def _review_moves(
+    game: Game,
+    analysis: Analysis,
+    method: AccuracyMethod,
+    scheme: LabelScheme,
+    scope: Scope,
+    trouble: tuple[bool, ...] | None,
+) -> Iterator[MoveReview]:
+    accuracies = scope.move_accuracies(method)
+    phase = Phase.OPENING
+    for ply, (board, move) in enumerate(game.replay(), 1):
+        before, after = analysis.positions[ply - 1 : ply + 1]
+        win_before, win_after = before.score.win(board.turn), after.score.win(board.turn)
+        phase = phase_of(board, phase)
+        facts = move_facts(board, move, before, after)
+        yield MoveReview(
+            ply=ply,
+            number=board.fullmove_number,
+            color=board.turn,
+            san=board.san(move),
+            uci=game.moves[ply - 1],
+            best=before.best,
+            best_line=_in_san(board, before.line[:_LINE_PLIES]),
+            label=label_for(facts, scheme) if ply in scope.plies else Label.GOOD,
+            win_before=win_before,
+            win_after=win_after,
+            loss=max(0.0, win_before - win_after),
+            accuracy=accuracies.get(ply),
+            phase=phase,
+            clock=game.clocks[ply - 1] if game.clocks else None,
+            in_time_trouble=bool(trouble and trouble[ply - 1]),
+            explanation=None,
+        )
+
+
+def _in_san(board: chess.Board, line: tuple[str, ...]) -> tuple[str, ...]:
+    ahead = board.copy(stack=False)
+    return tuple(ahead.san_and_push(chess.Move.from_uci(uci)) for uci in line)
+
+
+def _phase_accuracy(
+    moves: tuple[MoveReview, ...], scope: Scope, method: AccuracyMethod
+) -> dict[chess.Color, dict[Phase, float]]:
+    found: dict[chess.Color, dict[Phase, float]] = {color: {} for color in chess.COLORS}
+    for phase in Phase:
+        if plies := [move.ply for move in moves if move.phase is phase]:
+            for color, accuracy in scope.narrowed(plies[0], plies[-1]).accuracy(method).items():
+                if accuracy is not None:
+                    found[color][phase] = accuracy
+    return found

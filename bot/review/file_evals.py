@@ -1,0 +1,41 @@
+"""An analysis made of a file's own [%eval] comments, with no engine."""
+
+import chess
+
+from bot.analysis import Analysis, PositionEval
+from bot.errors import UserError
+from bot.games.model import Game
+from bot.review.accuracy import START_SCORE
+from bot.review.scope import is_initial
+from bot.score import WhiteScore
+
+
+def analysis_from_evals(game: Game) -> Analysis:
+    """Raises UserError unless every move has an evaluation or ends the game by the rules."""
+    scores = list(game.evals) or [None] * len(game.moves)
+    final = _by_the_rules(game.board_at(len(game.moves)))
+    if scores and final and (scores[-1] is None or final.mate_in == 0):
+        scores[-1] = final
+    if None in scores:
+        raise UserError(_missing(game, scores.index(None)))
+    known = [score for score in scores if score]
+    # A file says nothing of a set-up start. It borrows the next score, and its move is not judged.
+    start = START_SCORE if is_initial(game) or not known else known[0]
+    positions = tuple(PositionEval(score) for score in (start, *known))
+    return Analysis(positions, engine=None, plan="pgn", nodes=0)
+
+
+def _by_the_rules(board: chess.Board) -> WhiteScore | None:
+    if board.is_checkmate():
+        return WhiteScore.from_mate(not board.turn, 0)
+    return WhiteScore.from_cp(0) if board.is_game_over() else None
+
+
+def _missing(game: Game, index: int) -> str:
+    advice = "Review it with the engine instead."
+    if not any(game.evals):
+        return f"This game has no [%eval] comments. {advice}"
+    board = game.board_at(index)
+    number = f"{board.fullmove_number}{'.' if board.turn == chess.WHITE else '...'}"
+    san = board.san(chess.Move.from_uci(game.moves[index]))
+    return f"This game has no [%eval] comment after {number}{san}. {advice}"

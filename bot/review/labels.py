@@ -1,0 +1,109 @@
+"""The two label schemes. Thresholds are in points of Win%."""
+
+from dataclasses import dataclass
+
+import chess
+
+from bot.analysis import PositionEval
+from bot.options import LabelScheme
+from bot.review.material import lead
+from bot.review.model import Label
+from bot.review.sacrifice import LEAST_SACRIFICE, Sacrifice, find_sacrifice
+
+BRILLIANT_MAX_LOSS = 2
+BRILLIANT_MIN_WIN = 45
+# In pawns of material, not evaluation, so that a sacrifice that mates still counts.
+BRILLIANT_MAX_LEAD = 3
+ONLY_MOVE_GAP = 12
+BEST_MAX_LOSS = 1
+# The greatest loss of each label; more than the last is a blunder.
+DETAILED_MAX_LOSS = (
+    (Label.EXCELLENT, 2),
+    (Label.GOOD, 5),
+    (Label.INACCURACY, 10),
+    (Label.MISTAKE, 20),
+)
+# The least loss of each error.
+CLASSIC_MIN_LOSS = ((Label.INACCURACY, 5), (Label.MISTAKE, 10), (Label.BLUNDER, 15))
+
+_NEED_ENGINE = (Label.ONLY_MOVE, Label.BEST)
+
+
+@dataclass(frozen=True, slots=True)
+class MoveFacts:
+    """All that a label depends on."""
+
+    loss: float
+    is_engine_move: bool = False
+    # How much worse the second-best move is, where the engine's was played and that is known.
+    second_gap: float | None = None
+    # Only a sacrifice that meets every condition of Brilliant.
+    sacrifice: Sacrifice | None = None
+
+
+def rules(scheme: LabelScheme) -> dict[Label, str]:
+    """Each label's rule in words, best first."""
+    if scheme is LabelScheme.CLASSIC:
+        fine = f"loses under {CLASSIC_MIN_LOSS[0][1]}"
+        return {
+            Label.BEST: f"the engine's move, and {fine}",
+            Label.GOOD: f"another move that {fine}",
+            **{label: f"loses {least} or more" for label, least in CLASSIC_MIN_LOSS},
+        }
+    return {
+        Label.BRILLIANT: (
+            f"gives up {LEAST_SACRIFICE} pawns or more by choice, loses at most "
+            f"{BRILLIANT_MAX_LOSS}, leaves {BRILLIANT_MIN_WIN}% or more, and the mover was at "
+            f"most {BRILLIANT_MAX_LEAD} pawns ahead"
+        ),
+        Label.ONLY_MOVE: f"the engine's move, and the next best is {ONLY_MOVE_GAP} or more worse",
+        Label.BEST: f"the engine's move, and loses at most {BEST_MAX_LOSS}",
+        **{label: f"loses at most {most}" for label, most in DETAILED_MAX_LOSS},
+        Label.BLUNDER: f"loses more than {DETAILED_MAX_LOSS[-1][1]}",
+    }
+
+
+def scheme_labels(scheme: LabelScheme, *, has_engine: bool = True) -> tuple[Label, ...]:
+    """The labels that can be given, best first."""
+    return tuple(label for label in rules(scheme) if has_engine or label not in _NEED_ENGINE)
+
+
+def label_for(facts: MoveFacts, scheme: LabelScheme) -> Label:
+    if scheme is LabelScheme.CLASSIC:
+        fine = Label.BEST if facts.is_engine_move else Label.GOOD
+        return next((label for label, least in CLASSIC_MIN_LOSS[::-1] if facts.loss >= least), fine)
+    if facts.sacrifice:
+        return Label.BRILLIANT
+    if facts.second_gap is not None and facts.second_gap >= ONLY_MOVE_GAP:
+        return Label.ONLY_MOVE
+    if facts.is_engine_move and facts.loss <= BEST_MAX_LOSS:
+        return Label.BEST
+    return next((label for label, most in DETAILED_MAX_LOSS if facts.loss <= most), Label.BLUNDER)
+
+
+def move_facts(
+    board: chess.Board, move: chess.Move, before: PositionEval, after: PositionEval
+) -> MoveFacts:
+    """`board` is the position before the move, and is left as it was."""
+    has_engine = before.best is not None
+    if _is_forced(board):
+        return MoveFacts(0.0, is_engine_move=has_engine)
+    color = board.turn
+    win_before, win_after = before.score.win(color), after.score.win(color)
+    loss = max(0.0, win_before - win_after)
+    is_first_choice = before.best == board.uci(move)
+    second = before.second_score if is_first_choice else None
+    is_sound = loss <= BRILLIANT_MAX_LOSS and win_after >= BRILLIANT_MIN_WIN
+    may_shine = is_sound and lead(board, color) <= BRILLIANT_MAX_LEAD
+    return MoveFacts(
+        loss,
+        is_engine_move=is_first_choice or (has_engine and after.score.mate_in == 0),
+        second_gap=win_before - second.win(color) if second else None,
+        sacrifice=find_sacrifice(board, move) if may_shine else None,
+    )
+
+
+def _is_forced(board: chess.Board) -> bool:
+    moves = board.generate_legal_moves()
+    next(moves)
+    return next(moves, None) is None
