@@ -1,0 +1,188 @@
+"""Game in, Analysis out, with the engines shared fairly between members."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from bot.analysis import Analysis, PositionEval
+from bot.engine.assembly import Assembly, Stretch
+from bot.engine.backend import Backend
+from bot.engine.chunk import ChunkResult, Task
+from bot.engine.plan import SearchPlan
+from bot.engine.scheduler import Priority, Scheduler, Work
+from bot.errors import EngineError, UserError
+from bot.games.model import Game
+
+__all__ = ["Analyser", "AnalysisRun", "Priority", "Progress"]
+
+_SHUTTING_DOWN = "The engines are shutting down."
+_LAST_FRACTION_BEFORE_DONE = 0.99
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    # 0 once running, else the place in the queue, from 1.
+    place: int
+    # From 0 to 1; it never falls.
+    fraction: float
+    # An estimate of the time until the analysis is ready.
+    wait_seconds: float
+
+
+class AnalysisRun:
+    """One game on its way through the engines. Made by `Analyser.start`."""
+
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        assembly: Assembly,
+        stretches: list[Stretch],
+        owner: int,
+        priority: Priority,
+        on_done: Callable[["AnalysisRun"], None],
+    ) -> None:
+        self._scheduler = scheduler
+        self._assembly = assembly
+        self._on_done = on_done
+        self._job = scheduler.open(owner, priority, sum(map(assembly.cost, stretches)))
+        self._outcome: asyncio.Future[Analysis] = asyncio.get_running_loop().create_future()
+        self._complete = False
+        self._begin_round(stretches)
+
+    @property
+    def progress(self) -> Progress:
+        fraction = min(self._job.finished / self._job.cost, _LAST_FRACTION_BEFORE_DONE)
+        return Progress(
+            place=self._scheduler.place(self._job),
+            fraction=1.0 if self._complete else fraction,
+            wait_seconds=self._scheduler.wait_seconds(self._job),
+        )
+
+    async def result(self) -> Analysis:
+        """Any number may wait. Cancelling one of them leaves the run going."""
+        return await asyncio.shield(self._outcome)
+
+    def cancel(self) -> None:
+        """Stop the work; `result` then raises CancelledError."""
+        self._outcome.cancel()
+        self._leave()
+
+    def promote(self, owner: int, priority: Priority) -> None:
+        """Move up to the place that `owner` would get by asking now. It never moves down."""
+        self._scheduler.promote(self._job, owner, priority)
+
+    def _begin_round(self, stretches: list[Stretch]) -> None:
+        assembly = self._assembly
+        works = [Work(assembly.cost(s), partial(assembly.chunk, s)) for s in stretches]
+        # A callback, not a task: the next round is queued before the freed engine is given away.
+        results: dict[int, ChunkResult] = {}
+
+        def collect(index: int, done: asyncio.Future[ChunkResult]) -> None:
+            try:
+                results[index] = done.result()
+                if len(results) == len(stretches) and not self._outcome.done():
+                    assembly.add(stretches, [results[i] for i in range(len(stretches))])
+                    self._end_round()
+            except Exception as error:
+                self._fail(error)
+
+        for index, future in enumerate(self._scheduler.submit(self._job, works)):
+            future.add_done_callback(partial(collect, index))
+
+    def _end_round(self) -> None:
+        if doubts := self._assembly.doubts():
+            self._begin_round(doubts)
+            return
+        self._outcome.set_result(self._assembly.analysis())
+        self._complete = True
+        self._leave()
+
+    def _fail(self, error: Exception) -> None:
+        if not self._outcome.done():
+            self._outcome.set_exception(error)
+            # Marks it as seen: a run that nobody waits for any more is no fault.
+            self._outcome.exception()
+        self._leave()
+
+    def _leave(self) -> None:
+        self._scheduler.close(self._job)
+        self._on_done(self)
+
+
+class Analyser:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._scheduler = Scheduler(backend)
+        self._runs: set[AnalysisRun] = set()
+        self._closed = False
+
+    @property
+    def slots(self) -> int:
+        return self._backend.slots
+
+    @property
+    def busy(self) -> int:
+        return self._scheduler.busy
+
+    @property
+    def restarts(self) -> int:
+        return self._backend.restarts
+
+    async def engine_name(self) -> str:
+        return await self._backend.engine_name()
+
+    def start(self, game: Game, plan: SearchPlan, *, owner: int, priority: Priority) -> AnalysisRun:
+        assembly = Assembly(game, plan)
+        return self._start(assembly, assembly.cut(), owner, priority)
+
+    async def score_move(
+        self, game: Game, ply: int, uci: str, *, owner: int
+    ) -> tuple[PositionEval, PositionEval]:
+        """The position after `ply` plies, and the one after `uci` there, ahead of queued work.
+
+        The first is never worse for the mover than the second, and is as good if `uci` is best.
+        """
+        board = game.board_at(ply)
+        try:
+            move = board.parse_uci(uci)
+        except ValueError:
+            move = None
+        if not move:
+            raise UserError("That move is not legal in this position.")
+        tried = Game((*game.moves[:ply], board.uci(move)), game.start_fen, game.chess960)
+        last = len(tried.moves)
+        stretch = Stretch(Task.CONFIRM, last - 1, last)
+        run = self._start(Assembly(tried, SearchPlan()), [stretch], owner, Priority.ANSWER)
+        try:
+            before, after = (await run.result()).positions
+        finally:
+            run.cancel()
+        return before, after
+
+    def estimate_seconds(self, plies: int, plan: SearchPlan) -> float:
+        """For a game that has the engines to itself, at the speed measured lately."""
+        return self._scheduler.seconds_for((plies + 1) * plan.position_cost)
+
+    def backlog_seconds(self, priority: Priority = Priority.BULK) -> float:
+        """To finish all accepted work of `priority` and above."""
+        return self._scheduler.backlog_seconds(priority)
+
+    async def close(self) -> None:
+        """End every engine. Whoever still waits for a run gets an EngineError."""
+        self._closed = True
+        for run in list(self._runs):
+            run._fail(EngineError(_SHUTTING_DOWN))
+        try:
+            await self._scheduler.drain()
+        finally:
+            await self._backend.close()
+
+    def _start(
+        self, assembly: Assembly, stretches: list[Stretch], owner: int, priority: Priority
+    ) -> AnalysisRun:
+        if self._closed:
+            raise EngineError(_SHUTTING_DOWN)
+        run = AnalysisRun(self._scheduler, assembly, stretches, owner, priority, self._runs.discard)
+        self._runs.add(run)
+        return run

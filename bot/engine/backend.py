@@ -1,0 +1,23 @@
+"""Where chunks are searched: the local pool, or workers behind a queue."""
+
+from typing import Protocol
+
+from bot.engine.chunk import Chunk, ChunkResult
+
+
+class Backend(Protocol):
+    """Redoes work that an engine lost, and raises EngineError once it gives up."""
+
+    @property
+    def slots(self) -> int:
+        """How many chunks to run at once. It may change while the backend is open."""
+
+    @property
+    def restarts(self) -> int:
+        """How many engines have failed and been replaced."""
+
+    async def engine_name(self) -> str: ...
+
+    async def run(self, chunk: Chunk) -> ChunkResult: ...
+
+    async def close(self) -> None: ...

@@ -1,0 +1,124 @@
+"""The unit of engine work and its result: plain data, checked wherever it is received."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated, Self
+
+import chess
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+from bot.engine.plan import MAX_DEPTH, MAX_HASH_MB, PLAN_VERSION
+from bot.options import Effort
+
+MAX_LINE_PLIES = 40
+MAX_NAME_LENGTH = 100
+# No rule of chess looks further back than the 75-move rule does.
+MAX_HISTORY_PLIES = 150
+
+_MAX_POSITIONS = 64
+
+_Uci = Annotated[str, StringConstraints(pattern=r"^[a-h][1-8][a-h][1-8][qrbn]?$")]
+_Fen = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9/ -]{1,110}$")]
+_PackedScore = Annotated[int, Field(ge=-1_000_000, le=1_000_000)]
+_Nodes = Annotated[int, Field(ge=0, le=10**15)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, extra="forbid")
+
+
+class Task(StrEnum):
+    # Judge each move, spending where the verdict depends on it.
+    SWEEP = "sweep"
+    # Give every position the search that confirms a verdict.
+    CONFIRM = "confirm"
+    # Each position to `depth`, from a cleared hash.
+    PLAIN = "plain"
+
+
+class Chunk(_Strict):
+    """A stretch of one game. Its result depends on these fields and the engine's version alone."""
+
+    version: int = PLAN_VERSION
+    task: Task
+    effort: Effort
+    depth: Annotated[int, Field(ge=1, le=MAX_DEPTH)] | None = None
+    hash_mb: Annotated[int, Field(ge=1, le=MAX_HASH_MB)]
+    fen: _Fen
+    chess960: bool = False
+    # Played from `fen` to the first position, so that the engine sees repetitions.
+    history: Annotated[tuple[_Uci, ...], Field(max_length=MAX_HISTORY_PLIES)] = ()
+    # Played from the first position; n moves make n + 1 positions.
+    moves: Annotated[tuple[_Uci, ...], Field(max_length=_MAX_POSITIONS - 1)] = ()
+    # Nobody played on from the last position, so a draw that could be claimed there stands.
+    ends_game: bool = False
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.version != PLAN_VERSION:
+            raise ValueError(f"search plan {self.version} was asked for; this is {PLAN_VERSION}")
+        if (self.depth is None) == (self.task is Task.PLAIN):
+            raise ValueError("a depth goes with the plain task, and with no other")
+        board = self._root()
+        if not board.is_valid():
+            raise ValueError("the position is not a legal one")
+        play_line(board, self.history + self.moves)
+        return self
+
+    def boards(self) -> list[chess.Board]:
+        """Each position, with its history."""
+        board = self._root()
+        for uci in self.history:
+            board.push(chess.Move.from_uci(uci))
+        boards = [board.copy()]
+        for uci in self.moves:
+            board.push(chess.Move.from_uci(uci))
+            boards.append(board.copy())
+        return boards
+
+    def _root(self) -> chess.Board:
+        board = chess.Board(self.fen, chess960=self.chess960)
+        board.castling_rights = board.clean_castling_rights()
+        return board
+
+
+class Verdict(_Strict):
+    """One position. Scores are `WhiteScore.packed`."""
+
+    score: _PackedScore
+    # Empty where the rules gave the score.
+    line: Annotated[tuple[_Uci, ...], Field(max_length=MAX_LINE_PLIES)] = ()
+    second_move: _Uci | None = None
+    second_score: _PackedScore | None = None
+    # It had the deeper, second look, or the rules gave its score.
+    confirmed: bool = False
+
+
+class ChunkResult(_Strict):
+    engine: Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH)]
+    nodes: _Nodes
+    verdicts: Annotated[tuple[Verdict, ...], Field(min_length=1, max_length=_MAX_POSITIONS)]
+
+    def check_against(self, chunk: Chunk) -> None:
+        """Raise ValueError unless this can be the answer to `chunk`."""
+        boards = chunk.boards()
+        if len(boards) != len(self.verdicts):
+            raise ValueError(f"{len(self.verdicts)} verdicts for {len(boards)} positions")
+        for board, verdict in zip(boards[:-1], self.verdicts, strict=False):
+            if not verdict.line:
+                raise ValueError(f"no best move in {board.fen()}")
+        for board, verdict in zip(boards, self.verdicts, strict=True):
+            if (verdict.second_move is None) != (verdict.second_score is None):
+                raise ValueError("a second move and its score go together")
+            if verdict.second_move:
+                play_line(board.copy(stack=False), [verdict.second_move])
+            play_line(board, verdict.line)
+
+
+def play_line(board: chess.Board, line: Iterable[str]) -> None:
+    """Push moves, raising ValueError at one that is illegal or not as `board.uci` writes it."""
+    for uci in line:
+        move = board.parse_uci(uci)
+        if not move or board.uci(move) != uci:
+            raise ValueError(f"{uci} is not a legal move in {board.fen()}")
+        board.push(move)

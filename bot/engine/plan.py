@@ -1,0 +1,63 @@
+"""How hard a game is searched."""
+
+from dataclasses import dataclass
+
+from bot.errors import UserError
+from bot.options import Effort
+
+# Raise it with any change that alters what a search finds: stored analyses are keyed by it.
+PLAN_VERSION = 1
+
+MAX_DEPTH = 60
+MAX_HASH_MB = 4096
+
+_PLAIN_HASH_MB = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    """What one effort spends. `position_cost` is its time a position, against standard's."""
+
+    nodes: int
+    hash_mb: int
+    position_cost: float
+
+
+BUDGETS = {
+    Effort.QUICK: Budget(nodes=20_000, hash_mb=8, position_cost=0.35),
+    Effort.STANDARD: Budget(nodes=60_000, hash_mb=8, position_cost=1),
+    Effort.DEEP: Budget(nodes=180_000, hash_mb=32, position_cost=3),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class SearchPlan:
+    """An effort, or with `depth` the plain recipe: each position alone, its score as it comes."""
+
+    effort: Effort = Effort.STANDARD
+    depth: int | None = None
+    hash_mb: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.depth is not None and not 1 <= self.depth <= MAX_DEPTH:
+            raise UserError(f"The depth should be from 1 to {MAX_DEPTH}, not {self.depth}.")
+        if self.hash_mb is not None and not 1 <= self.hash_mb <= MAX_HASH_MB:
+            raise UserError(f"The hash should be from 1 to {MAX_HASH_MB} MB, not {self.hash_mb}.")
+
+    @property
+    def engine_hash_mb(self) -> int:
+        default = BUDGETS[self.effort].hash_mb if self.depth is None else _PLAIN_HASH_MB
+        return self.hash_mb or default
+
+    @property
+    def key(self) -> str:
+        recipe = self.effort.value if self.depth is None else f"depth{self.depth}"
+        return f"v{PLAN_VERSION}-{recipe}-hash{self.engine_hash_mb}"
+
+    @property
+    def position_cost(self) -> float:
+        """The expected time for one position, where the standard effort's is 1."""
+        if self.depth is None:
+            return BUDGETS[self.effort].position_cost
+        # Depth 18 costs three standard positions, and each ply more about 1.4 times that.
+        return 0.1 + 3 * 1.4 ** (self.depth - 18)

@@ -1,0 +1,196 @@
+"""Turn-taking over the engines: start-time fair queuing, one chunk at a time.
+
+A job is cut into shares of about one ordinary game, and each share is given a turn: the present
+one, or the one after its owner's last. Chunks run by priority, then turn, then arrival.
+"""
+
+import asyncio
+import itertools
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from bot.engine.backend import Backend
+from bot.engine.chunk import Chunk, ChunkResult
+from bot.errors import EngineError
+
+# Costs are in positions searched at the standard effort.
+_SHARE = 120.0
+_FIRST_SECONDS_PER_COST = 0.13
+# The measured speed remembers about this much work.
+_SPEED_MEMORY = 400.0
+
+
+class Priority(IntEnum):
+    """A lower one runs only when no chunk of a higher one is ready."""
+
+    ANSWER = 0
+    SINGLE = 1
+    BULK = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    cost: float
+    # Called at its turn, so that queueing many games costs the event loop nothing.
+    make_chunk: Callable[[], Chunk]
+
+
+@dataclass(eq=False)
+class Job:
+    owner: int
+    priority: Priority
+    arrival: int
+    cost: float
+    first_turn: int = 0
+    # What had been handed to engines when the job took its place at `first_turn`.
+    dealt_before: float = 0.0
+    dealt: float = 0.0
+    finished: float = 0.0
+    started: bool = False
+    ready: deque[tuple[Work, asyncio.Future[ChunkResult]]] = field(default_factory=deque)
+    running: set[asyncio.Task[None]] = field(default_factory=set)
+
+    @property
+    def last_turn(self) -> int:
+        return self.first_turn + max(0, math.ceil((self.cost - self.dealt_before) / _SHARE) - 1)
+
+    @property
+    def turn(self) -> int:
+        return min(self.first_turn + int((self.dealt - self.dealt_before) / _SHARE), self.last_turn)
+
+    @property
+    def order(self) -> tuple[int, int, int]:
+        return self.priority, self.turn, self.arrival
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self.cost - self.finished)
+
+
+class Scheduler:
+    """Its only tasks are the chunks that are running."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._jobs: list[Job] = []
+        self._arrivals = itertools.count()
+        self._running: set[asyncio.Task[None]] = set()
+        self._turn = dict.fromkeys(Priority, 0)
+        # Who has been served in the present turn.
+        self._served: dict[Priority, set[int]] = {priority: set() for priority in Priority}
+        self._seconds_per_cost = _FIRST_SECONDS_PER_COST
+
+    @property
+    def busy(self) -> int:
+        return len(self._running)
+
+    def seconds_for(self, cost: float) -> float:
+        return cost * self._seconds_per_cost / max(1, self._backend.slots)
+
+    def open(self, owner: int, priority: Priority, cost: float) -> Job:
+        job = Job(owner, priority, next(self._arrivals), cost, self._next_turn(owner, priority))
+        self._jobs.append(job)
+        return job
+
+    def submit(self, job: Job, works: Sequence[Work]) -> list[asyncio.Future[ChunkResult]]:
+        futures = [asyncio.get_running_loop().create_future() for _ in works]
+        job.ready.extend(zip(works, futures, strict=True))
+        self._deal()
+        return futures
+
+    def promote(self, job: Job, owner: int, priority: Priority) -> None:
+        """Give the job the place that `owner` would get for it, if that is a better one."""
+        turn = self._next_turn(owner, priority)
+        if (priority, turn) < (job.priority, job.turn):
+            job.owner, job.priority, job.first_turn = owner, priority, turn
+            job.arrival, job.dealt_before = next(self._arrivals), job.dealt
+
+    def close(self, job: Job) -> None:
+        """Forget the job, and stop whatever is left of it."""
+        if job not in self._jobs:
+            return
+        self._jobs.remove(job)
+        job.ready.clear()
+        for task in job.running:
+            task.cancel()
+        if not any(other.priority is job.priority for other in self._jobs):
+            self._served[job.priority].clear()
+
+    async def drain(self) -> None:
+        await asyncio.gather(*self._running, return_exceptions=True)
+
+    def place(self, job: Job) -> int:
+        if job.started or job not in self._jobs:
+            return 0
+        return 1 + sum(not other.started and other.order < job.order for other in self._jobs)
+
+    def wait_seconds(self, job: Job) -> float:
+        """Until the job is done, if nobody else arrives."""
+        if job not in self._jobs:
+            return 0.0
+        cost = job.remaining
+        for other in self._jobs:
+            if other.priority < job.priority:
+                cost += other.remaining
+            elif other.priority is job.priority and other is not job:
+                turns = job.last_turn - other.first_turn + (other.arrival < job.arrival)
+                cost += max(
+                    0.0, min(other.cost, other.dealt_before + turns * _SHARE) - other.finished
+                )
+        return self.seconds_for(cost)
+
+    def backlog_seconds(self, priority: Priority) -> float:
+        return self.seconds_for(sum(j.remaining for j in self._jobs if j.priority <= priority))
+
+    def _next_turn(self, owner: int, priority: Priority) -> int:
+        present = self._turn[priority] + (owner in self._served[priority])
+        own = (j for j in self._jobs if j.owner == owner and j.priority is priority)
+        return max([present, *(job.last_turn + 1 for job in own)])
+
+    def _deal(self) -> None:
+        while len(self._running) < max(1, self._backend.slots):
+            job = min((j for j in self._jobs if j.ready), key=lambda j: j.order, default=None)
+            if job is None:
+                return
+            if job.turn > self._turn[job.priority]:
+                self._turn[job.priority] = job.turn
+                self._served[job.priority].clear()
+            if job.turn == self._turn[job.priority]:
+                self._served[job.priority].add(job.owner)
+            work, future = job.ready.popleft()
+            job.started = True
+            job.dealt += work.cost
+            task = asyncio.create_task(self._run(job, work, future))
+            job.running.add(task)
+            self._running.add(task)
+            task.add_done_callback(job.running.discard)
+            task.add_done_callback(self._free_slot)
+
+    def _free_slot(self, task: asyncio.Task[None]) -> None:
+        self._running.discard(task)
+        self._deal()
+
+    async def _run(self, job: Job, work: Work, future: asyncio.Future[ChunkResult]) -> None:
+        began = time.monotonic()
+        try:
+            chunk = work.make_chunk()
+            result = await self._backend.run(chunk)
+            try:
+                result.check_against(chunk)
+            except ValueError as error:
+                raise EngineError("An engine's answer did not fit the game.") from error
+        except Exception as error:
+            job.ready.clear()
+            if not future.done():
+                future.set_exception(error)
+            return
+        job.finished += work.cost
+        # Held in, so that one restart or one trivial chunk does not swing every estimate.
+        ratio = min(10.0, (time.monotonic() - began) / work.cost / self._seconds_per_cost)
+        self._seconds_per_cost *= 1 + (ratio - 1) * min(0.5, work.cost / _SPEED_MEMORY)
+        if not future.done():
+            future.set_result(result)

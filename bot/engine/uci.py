@@ -1,0 +1,129 @@
+"""The little of UCI that a review needs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import chess
+
+from bot.engine.chunk import MAX_LINE_PLIES, MAX_NAME_LENGTH, play_line
+from bot.engine.process import EngineFault, EngineProcess
+from bot.score import WhiteScore
+
+_SETUP_CPU_SECONDS = 30
+_DEPTH_CPU_SECONDS = 6 * 3600
+# A hundredth of what one core does, so that only a broken engine is slower.
+_SLOWEST_NODES_PER_SECOND = 5000
+_LINE_PLIES = 12
+
+_NAME = re.compile(r"^id name +(\S.*?)\s*$", re.MULTILINE)
+_OPTION = re.compile(r"^option name (.+?) type ", re.MULTILINE)
+_BEST_MOVE = re.compile(r"^bestmove +(\S+)", re.MULTILINE)
+_SCORE = re.compile(r" score (cp|mate) (-?\d{1,9})\b( (?:lower|upper)bound)?")
+_NODES = re.compile(r" nodes (\d{1,12})\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    score: WhiteScore
+    line: tuple[str, ...]
+
+
+class UciEngine:
+    """One thread, one caller at a time. After an EngineFault or a cancellation, close it."""
+
+    def __init__(self, process: EngineProcess, name: str, options: frozenset[str]) -> None:
+        self.process = process
+        self.name = name
+        # Searched since it started.
+        self.nodes = 0
+        self._offered = options
+        self._options: dict[str, str] = {}
+
+    @classmethod
+    async def greet(cls, process: EngineProcess) -> Self:
+        greeting = await process.ask("uci", "uciok", _SETUP_CPU_SECONDS)
+        name = _NAME.search(greeting)
+        if name is None or not name[1].isprintable():
+            raise EngineFault("did not give its name")
+        await process.ask("isready", "readyok", _SETUP_CPU_SECONDS)
+        process.lower_priority()
+        return cls(process, name[1][:MAX_NAME_LENGTH], frozenset(_OPTION.findall(greeting)))
+
+    async def reset(self, hash_mb: int, chess960: bool) -> None:
+        """Forget every earlier search."""
+        wanted = {"Hash": str(hash_mb), "UCI_Chess960": str(chess960).lower()}
+        commands = [
+            f"setoption name {name} value {value}"
+            for name, value in wanted.items()
+            if name in self._offered and self._options.get(name) != value
+        ]
+        self._options = wanted
+        commands += ["ucinewgame", "isready"]
+        await self.process.ask("\n".join(commands), "readyok", _SETUP_CPU_SECONDS)
+
+    async def search(
+        self,
+        board: chess.Board,
+        *,
+        nodes: int | None = None,
+        depth: int | None = None,
+        among: Sequence[str] = (),
+    ) -> Finding:
+        """Search to either limit, over the moves `among` or else all. There must be a move."""
+        go = "go"
+        if depth is not None:
+            go += f" depth {depth}"
+        if nodes is not None:
+            go += f" nodes {nodes}"
+        if among:
+            go += " searchmoves " + " ".join(among)
+        allowed = (
+            _DEPTH_CPU_SECONDS
+            if nodes is None
+            else _SETUP_CPU_SECONDS + nodes / _SLOWEST_NODES_PER_SECOND
+        )
+        output = await self.process.ask(f"{_position(board)}\n{go}", "bestmove", allowed)
+        finding, searched = _read_search(output, board)
+        if among and finding.line[0] not in among:
+            raise EngineFault("chose a move that was ruled out")
+        self.nodes += searched
+        return finding
+
+
+def _position(board: chess.Board) -> str:
+    command = f"position fen {board.root().fen(shredder=board.chess960)}"
+    if board.move_stack:
+        command += " moves " + " ".join(move.uci() for move in board.move_stack)
+    return command
+
+
+def _read_search(output: str, board: chess.Board) -> tuple[Finding, int]:
+    scored = [
+        (score, text)
+        for text in output.splitlines()
+        if text.startswith("info ") and " pv " in text and not text.startswith("info string")
+        if (score := _SCORE.search(text))
+    ]
+    if not scored or not _BEST_MOVE.search(output):
+        raise EngineFault("answered without a score")
+    # A search cut short by its node limit may end on a bound, which is no score.
+    score, text = next((pair for pair in reversed(scored) if not pair[0][3]), scored[-1])
+    value = int(score[2])
+    moves = text.partition(" pv ")[2].split()
+    if score[1] == "cp":
+        white = WhiteScore.from_cp(value if board.turn == chess.WHITE else -value)
+        line = tuple(moves[:_LINE_PLIES])
+    else:
+        white = WhiteScore.from_mate(board.turn if value > 0 else not board.turn, value)
+        line = tuple(moves[:MAX_LINE_PLIES])
+    line = line[: next((i for i, word in enumerate(line) if word.isalpha()), len(line))]
+    try:
+        play_line(board.copy(stack=False), line)
+    except ValueError:
+        raise EngineFault("gave an illegal move") from None
+    if not line:
+        raise EngineFault("answered without a move")
+    counted = _NODES.search(scored[-1][1])
+    return Finding(white, line), int(counted[1]) if counted else 0
