@@ -1,0 +1,116 @@
+"""The official release: downloaded, checked against its pinned digest, and unpacked."""
+
+import hashlib
+import http.client
+import platform
+import shutil
+import ssl
+import tarfile
+import urllib.request
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import certifi
+
+from bot import __version__
+from bot.engine.install._home import LICENCE, InstallError
+
+_RELEASE = "https://github.com/official-stockfish/Stockfish/releases/download/sf_19"
+# These builds choose their instruction set when they start.
+_ASSETS = {
+    ("linux", "x86-64"): (
+        "stockfish-linux-x86-64-universal.tar.gz",
+        "9defc0d4e55d49c65a6d042f3e571a39fcea499ade6dbe741b53b8c65e03611f",
+    ),
+    ("linux", "arm64"): (
+        "stockfish-linux-arm64-universal.tar.gz",
+        "fe26cfd1d9db4c8af3d21e24d9ff34cacb31c1f940085a7583da11796f2bac01",
+    ),
+    ("darwin", "any"): (
+        "stockfish-macos-universal.tar.gz",
+        "a1f0e3bcc5a6927a11fe6fc8e54a779754645f3c2bae2cf13420fd1957adaa77",
+    ),
+    ("windows", "x86-64"): (
+        "stockfish-windows-x86-64-universal.zip",
+        "3c8bf1f9ea66a09350a40df4f632288285ac206d99f33ab5842c408fc30b48a7",
+    ),
+    ("windows", "arm64"): (
+        "stockfish-windows-arm64-universal.zip",
+        "8372ad3f0d7276deb2c70f801f541ec7db463219fc6d9c7592864e542aa4f401",
+    ),
+}
+_MACHINES = {"x86_64": "x86-64", "amd64": "x86-64", "aarch64": "arm64", "arm64": "arm64"}
+_SILENCE_SECONDS = 15
+_MAX_BYTES = 300 * 2**20  # An archive is about 80 MB.
+
+
+@dataclass(frozen=True, slots=True)
+class Asset:
+    url: str
+    sha256: str
+
+    @property
+    def program(self) -> str:
+        """The executable's name inside the archive."""
+        name = self.url.rsplit("/", 1)[1]
+        if name.endswith(".zip"):
+            return name.removesuffix(".zip") + ".exe"
+        return name.removesuffix(".tar.gz")
+
+
+def asset_for_this_machine() -> Asset | None:
+    system = platform.system().lower()
+    machine = "any" if system == "darwin" else _MACHINES.get(platform.machine().lower(), "")
+    if (system, machine) not in _ASSETS:
+        return None
+    name, sha256 = _ASSETS[system, machine]
+    return Asset(f"{_RELEASE}/{name}", sha256)
+
+
+def fetch(asset: Asset, scratch: Path) -> tuple[Path, Path]:
+    """The program and its licence, as files in `scratch`."""
+    archive, program, licence = scratch / "archive", scratch / asset.program, scratch / LICENCE
+    if _download(asset.url, archive) != asset.sha256:
+        raise InstallError("the download does not match its pinned digest, and was thrown away")
+    try:
+        for file in (program, licence):
+            _copy_member(archive, f"stockfish/{file.name}", file, asset.url.endswith(".zip"))
+    except (KeyError, tarfile.TarError, zipfile.BadZipFile) as error:
+        raise InstallError(f"the archive is not as expected ({error})") from None
+    program.chmod(0o755)
+    return program, licence
+
+
+def _download(url: str, target: Path) -> str:
+    trust = ssl.create_default_context()
+    # Python from python.org has no root certificates of its own on macOS.
+    trust.load_verify_locations(certifi.where())
+    request = urllib.request.Request(url, headers={"User-Agent": f"Afterboard/{__version__}"})
+    digest = hashlib.sha256()
+    try:
+        with (
+            urllib.request.urlopen(request, timeout=_SILENCE_SECONDS, context=trust) as response,
+            target.open("wb") as file,
+        ):
+            while block := response.read(2**20):
+                digest.update(block)
+                file.write(block)
+                if file.tell() > _MAX_BYTES:
+                    raise InstallError("the download is far larger than Stockfish")
+    except (OSError, http.client.HTTPException) as error:
+        raise InstallError(f"the download failed ({getattr(error, 'reason', error)})") from None
+    return digest.hexdigest()
+
+
+def _copy_member(archive: Path, name: str, target: Path, zipped: bool) -> None:
+    # No path inside the archive ever decides where a file is written.
+    with target.open("wb") as file:
+        if zipped:
+            with zipfile.ZipFile(archive) as bundle, bundle.open(name) as member:
+                shutil.copyfileobj(member, file)
+            return
+        with tarfile.open(archive) as tar:
+            if not tar.getmember(name).isfile() or (content := tar.extractfile(name)) is None:
+                raise KeyError(name)
+            shutil.copyfileobj(content, file)
