@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import chess
 
@@ -9,14 +10,17 @@ from bot.analysis import Analysis
 from bot.games.model import Game
 from bot.options import AccuracyMethod, LabelScheme
 from bot.review.clocks import time_trouble
-from bot.review.labels import label_for, move_facts, scheme_labels
-from bot.review.model import Label, MoveReview, Phase, Review, SideReview
+from bot.review.explain import explain_decided, explain_error, explain_only_move, explain_sacrifice
+from bot.review.labels import MoveFacts, label_for, move_facts, scheme_labels
+from bot.review.model import Explanation, Label, MoveReview, Phase, Review, SideReview
+from bot.review.moment import Moment
 from bot.review.openings import find_opening
 from bot.review.phases import phase_of
-from bot.review.scope import Scope, judged_scope
+from bot.review.scope import Scope, judged_scope, may_signal_result
 from bot.review.turning_point import find_turning_point
 
 _LINE_PLIES = 8
+_SIGNAL = "Electronic boards record the kings being put in the centre after the game as moves."
 
 
 def build_review(
@@ -68,11 +72,19 @@ def _review_moves(
 ) -> Iterator[MoveReview]:
     accuracies = scope.move_accuracies(method)
     phase = Phase.OPENING
+    on_offer: dict[chess.Color, chess.Square | None] = dict.fromkeys(chess.COLORS)
     for ply, (board, move) in enumerate(game.replay(), 1):
         before, after = analysis.positions[ply - 1 : ply + 1]
         win_before, win_after = before.score.win(board.turn), after.score.win(board.turn)
         phase = phase_of(board, phase)
         facts = move_facts(board, move, before, after)
+        offered = facts.sacrifice.square if facts.sacrifice else None
+        if offered == on_offer[board.turn] != move.to_square:
+            # A piece is given up once, however long it then stays on offer.
+            facts = replace(facts, sacrifice=None)
+        on_offer[board.turn] = offered
+        label = label_for(facts, scheme) if ply in scope.plies else Label.GOOD
+        moment = Moment(board, move, before, after)
         yield MoveReview(
             ply=ply,
             number=board.fullmove_number,
@@ -81,7 +93,7 @@ def _review_moves(
             uci=game.moves[ply - 1],
             best=before.best,
             best_line=_in_san(board, before.line[:_LINE_PLIES]),
-            label=label_for(facts, scheme) if ply in scope.plies else Label.GOOD,
+            label=label,
             win_before=win_before,
             win_after=win_after,
             loss=max(0.0, win_before - win_after),
@@ -89,8 +101,27 @@ def _review_moves(
             phase=phase,
             clock=game.clocks[ply - 1] if game.clocks else None,
             in_time_trouble=bool(trouble and trouble[ply - 1]),
-            explanation=None,
+            explanation=_explanation(game, scope, ply, moment, label, facts),
         )
+
+
+def _explanation(
+    game: Game, scope: Scope, ply: int, moment: Moment, label: Label, facts: MoveFacts
+) -> Explanation | None:
+    if ply < scope.plies.start:
+        return Explanation("Not judged: the file has no evaluation of the position before it.")
+    if ply not in scope.plies:
+        return Explanation(f"Not judged. {_SIGNAL}")
+    if label.is_error:
+        found = explain_error(moment)
+        if may_signal_result(game, ply):
+            return Explanation(f"{found.text} It may not have been played. {_SIGNAL}")
+        return found
+    if label is Label.BRILLIANT and facts.sacrifice:
+        return explain_sacrifice(moment, facts.sacrifice)
+    if label is Label.ONLY_MOVE:
+        return explain_only_move(moment)
+    return explain_decided(moment) if facts.loss and label is not Label.BEST else None
 
 
 def _in_san(board: chess.Board, line: tuple[str, ...]) -> tuple[str, ...]:

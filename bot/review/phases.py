@@ -44,12 +44,12 @@ def _mixedness(board: chess.Board) -> int:
 def _block_score(white: int, black: int, rank: int) -> int:
     """`rank` is the block's lower one, from 0."""
     if white == black:
-        return (0, 5 + abs(3 - rank - 1), 7)[white]
+        return (0, 5 + abs(3 - rank), 7)[white]
     more, fewer = max(white, black), min(white, black)
     # Ranks from the home of the side that has more men in the block.
     advance = rank if white > black else 6 - rank
     if fewer:
-        return more + 2 + advance + (1 if white > black else -1)
+        return more + 2 + advance
     if more == 1:
         return 8 - advance
     if more == 2:

@@ -1,0 +1,26 @@
+"""The kinds of error that an explanation can prove. The keys are stored, so they never change."""
+
+KIND_NAMES = {
+    "allowed_mate": "allowed mate",
+    "allowed_back_rank_mate": "allowed a back-rank mate",
+    "allowed_hanging_piece": "hung a piece",
+    "allowed_fork": "allowed a fork",
+    "allowed_pin": "lost material to a pin",
+    "allowed_skewer": "allowed a skewer",
+    "allowed_discovered_attack": "allowed a discovered attack",
+    "allowed_promotion": "let a pawn promote",
+    "allowed_material": "lost material",
+    "allowed_pawn": "lost a pawn",
+    "missed_mate": "missed mate",
+    "missed_back_rank_mate": "missed a back-rank mate",
+    "missed_hanging_piece": "missed a free piece",
+    "missed_fork": "missed a fork",
+    "missed_pin": "missed a pin",
+    "missed_skewer": "missed a skewer",
+    "missed_discovered_attack": "missed a discovered attack",
+    "missed_promotion": "missed a promotion",
+    "missed_material": "missed a win of material",
+    "missed_pawn": "missed a pawn",
+    "stalemate": "allowed stalemate",
+    "draw": "allowed a draw by the rules",
+}

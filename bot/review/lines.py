@@ -1,0 +1,116 @@
+"""An engine's line played out on the board, and the material that it wins for good."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import chess
+
+from bot.review.material import captured, exchange, gain
+
+# Further on, a line is one guess among many.
+_PAYOFF_PLIES = 7
+_PAWN_PAYOFF_PLIES = 3
+_CHECKED_PLIES = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    before: chess.Board
+    move: chess.Move
+    after: chess.Board
+    victim: chess.PieceType | None
+    # In pawns, to the side that moves.
+    gain: int
+
+
+@dataclass(frozen=True, slots=True)
+class Win:
+    """The start of a line, as far as the last capture that matters, and the pawns it nets."""
+
+    steps: tuple[Step, ...]
+    pawns: int
+    # What the move before the line took, which `pawns` allows for.
+    owed: int
+
+
+def play(board: chess.Board, line: Sequence[str]) -> tuple[Step, ...]:
+    steps = []
+    before = board.copy(stack=False)
+    for move in map(chess.Move.from_uci, line):
+        after = before.copy(stack=False)
+        after.push(move)
+        steps.append(Step(before, move, after, captured(before, move), gain(before, move)))
+        before = after
+    return tuple(steps)
+
+
+def numbered(steps: Sequence[Step]) -> str:
+    """As in "12...Qa5+ 13.Nc3 Qxb5"."""
+    words = []
+    for index, step in enumerate(steps):
+        board = step.before
+        dots = "." if board.turn == chess.WHITE else "..."
+        prefix = f"{board.fullmove_number}{dots}" if board.turn == chess.WHITE or not index else ""
+        words.append(prefix + board.san(step.move))
+    return " ".join(words)
+
+
+def material_won(steps: Sequence[Step], owed: int = 0) -> Win | None:
+    """What the side that starts the line wins and keeps, beyond `owed` pawns just lost."""
+    steps = _cut(steps, _CHECKED_PLIES)
+    rests = [(plies, pawns - owed) for plies, pawns in _resting_points(steps)]
+    best = None
+    for index, (plies, pawns) in enumerate(rests):
+        shown = _through_last_capture(steps[:plies])
+        kept = min(later for _, later in rests[index:])
+        reach = _PAYOFF_PLIES if pawns > 1 else _PAWN_PAYOFF_PLIES
+        # A reply that takes back belongs to the payoff, and a pawn may be returned later.
+        if not shown or len(shown) > reach + 1 or kept < max(1, pawns - 1):
+            continue
+        if best is None or pawns > best.pawns + 1:
+            best = Win(shown, pawns, owed)
+    return best
+
+
+def settled_balance(steps: Sequence[Step]) -> int:
+    """The pawns that the side that starts the line is up when its first skirmishes are over."""
+    return _balance(_cut(steps, _PAYOFF_PLIES))
+
+
+def settled(steps: Sequence[Step]) -> list[Step]:
+    """The line, and whatever is then still to be taken on its last square."""
+    whole = list(steps)
+    while whole:
+        board, square = whole[-1].after, whole[-1].move.to_square
+        takers = list(board.generate_legal_captures(to_mask=chess.BB_SQUARES[square]))
+        paying = {move: net for move in takers if (net := exchange(board, move)) > 0}
+        if not paying:
+            break
+        whole += play(board, [max(paying, key=paying.__getitem__).uci()])
+    return whole
+
+
+def _resting_points(steps: Sequence[Step]) -> list[tuple[int, int]]:
+    """Plies played and the balance, wherever no exchange or run of checks is under way."""
+    calm = [
+        plies
+        for plies, following in enumerate(steps[1:], 1)
+        if not following.gain and not following.before.is_check() and not following.after.is_check()
+    ]
+    return [(plies, _balance(steps[:plies])) for plies in (*calm, len(steps))]
+
+
+def _cut(steps: Sequence[Step], plies: int) -> list[Step]:
+    """So many plies, and on to the end of any exchange, though the line breaks off inside it."""
+    while plies < len(steps) and (steps[plies].gain or steps[plies].before.is_check()):
+        plies += 1
+    return list(steps[:plies]) if plies < len(steps) else settled(steps)
+
+
+def _balance(steps: Sequence[Step]) -> int:
+    return sum(step.gain for step in steps[::2]) - sum(step.gain for step in steps[1::2])
+
+
+def _through_last_capture(steps: Sequence[Step]) -> tuple[Step, ...]:
+    last = max((plies for plies, step in enumerate(steps, 1) if step.gain), default=0)
+    return tuple(steps[:last])

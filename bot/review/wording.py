@@ -1,0 +1,86 @@
+"""Men and material in a club player's words."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import chess
+
+from bot.review.lines import Step
+
+_NUMBERS = ("no", "a", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_MINORS = (chess.KNIGHT, chess.BISHOP)
+_Men = Counter[chess.PieceType]
+
+
+def man(board: chess.Board, square: chess.Square) -> str:
+    """As in "the rook on a8"."""
+    piece = board.piece_type_at(square) or chess.PAWN
+    if piece == chess.KING:
+        return "the king"
+    return f"the {chess.piece_name(piece)} on {chess.square_name(square)}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def spoils(steps: Sequence[Step], winner: chess.Color, start: chess.Board | None = None) -> str:
+    """What `winner` takes and for what, even trades left out: "a rook for a pawn".
+
+    A single man that falls where it stands on `start` is named with its square.
+    """
+    taken, given = _ledger(steps, winner)
+    if taken == {chess.ROOK: 1} and any(given == {minor: 1} for minor in _MINORS):
+        return "the exchange"
+    prize = _men(taken)
+    falls = [s.move.to_square for s in steps if s.before.turn == winner and s.victim in taken]
+    if (
+        start
+        and len(falls) == 1
+        and start.piece_at(falls[0]) == chess.Piece(min(taken), not winner)
+    ):
+        prize = man(start, falls[0])
+    return f"{prize} for {_men(given)}" if given else prize
+
+
+def price(steps: Sequence[Step], winner: chess.Color) -> str | None:
+    """What `winner` gives for the spoils, if anything."""
+    given = _ledger(steps, winner)[1]
+    return _men(given) if given else None
+
+
+def promotions(steps: Sequence[Step]) -> list[chess.Color]:
+    """The sides that get a new piece which is not taken at once."""
+    return [
+        step.before.turn
+        for index, step in enumerate(steps)
+        if step.move.promotion
+        and all(
+            reply.move.to_square != step.move.to_square for reply in steps[index + 1 : index + 2]
+        )
+    ]
+
+
+def _ledger(steps: Sequence[Step], winner: chess.Color) -> tuple[_Men, _Men]:
+    captures: dict[chess.Color, _Men] = {color: Counter() for color in chess.COLORS}
+    for earlier, step in zip((None, *steps), steps, strict=False):
+        if step.victim:
+            is_new = (
+                earlier and earlier.move.promotion and earlier.move.to_square == step.move.to_square
+            )
+            captures[step.before.turn][chess.PAWN if is_new else step.victim] += 1
+    taken, given = captures[winner] - captures[not winner], captures[not winner] - captures[winner]
+    for one, other in (_MINORS, _MINORS[::-1]):
+        traded = min(taken[one], given[other])
+        taken, given = taken - Counter({one: traded}), given - Counter({other: traded})
+    return taken, given
+
+
+def _men(men: _Men) -> str:
+    return listed([_counted(piece, count) for piece, count in sorted(men.items(), reverse=True)])
+
+
+def _counted(piece: chess.PieceType, count: int) -> str:
+    if piece == chess.QUEEN and count == 1:
+        return "the queen"
+    return f"{_NUMBERS[count]} {chess.piece_name(piece)}{'s' if count > 1 else ''}"
