@@ -28,9 +28,9 @@ _THEMES = {
     "allowed_fork": {"fork"},
     "allowed_pin": {"pin"},
     "allowed_skewer": {"skewer"},
-    "allowed_discovered_attack": {"discoveredAttack", "discoveredCheck"},
+    # A double check is always a discovered one.
+    "allowed_discovered_attack": {"discoveredAttack", "discoveredCheck", "doubleCheck"},
     "allowed_back_rank_mate": {"backRankMate"},
-    "allowed_promotion": {"promotion"},
 }
 
 
@@ -39,7 +39,7 @@ class _Case:
     kind: str | None
     themes: frozenset[str]
     is_unfiltered: bool
-    # The rules were tuned on the other half alone.
+    # The rules were tuned on the other half.
     is_held_out: bool
 
 
