@@ -1,0 +1,76 @@
+"""What was sent, as plain lines of text; other kinds of file are refused by name."""
+
+import re
+
+from bot.errors import UserError
+from bot.games.decoding import decode
+from bot.games.limits import check_size
+
+_SIGNATURES = (
+    ((b"PK\x03\x04", b"PK\x05\x06"), "a zip archive or an office document"),
+    (
+        (b"\x1f\x8b", b"BZh9", b"7z\xbc\xaf", b"Rar!", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ"),
+        "an archive",
+    ),
+    ((b"%PDF-",), "a PDF"),
+    ((b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\x00", b"MM\x00*"), "an image"),
+    ((b"\xd0\xcf\x11\xe0",), "an office document"),
+)
+_IMAGE_CONTAINER = re.compile(rb"RIFF....WEBP|....ftyp(?:hei|mif|avif)", re.S)
+_MARKUP = (
+    (re.compile(r"\{\\rtf"), "a Rich Text (RTF) document"),
+    (re.compile(r"<(?:!doctype html|html|head|body|meta|script|div)\b", re.I), "a web page (HTML)"),
+    (re.compile(r"<(?:\?xml|svg)\b", re.I), "an XML document"),
+)
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_INVISIBLE = "\x00\x1a\xad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2069\ufe0e\ufe0f\ufeff"
+_LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x0b", "\x0c", "\x85", "\u2028", "\u2029")
+_LINE_MARKUP = re.compile(
+    r"^[ \t]{0,8}(?:(?:>[ \t]{0,2}){1,20}|[-*•] (?=[0-9\[]))|```(?:[A-Za-z]{1,12}$|pgn\b)?", re.M
+)
+_PIECE = 50_000
+
+
+def plain_text(source: bytes | str) -> str:
+    """Decoded, with one kind of line end and without a chat's quoting and code fences."""
+    check_size(len(source))
+    if isinstance(source, bytes):
+        _refuse_binary(source)
+        text = decode(source)
+    else:
+        text = source.encode(errors="replace").decode()  # lone surrogates cannot be stored
+    if len(_CONTROL.findall(text, 0, 4096)) > 8:
+        raise _not_pgn("a binary file")
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
+    for pattern, kind in _MARKUP:
+        if pattern.match(text[:4096].lstrip()):
+            raise _not_pgn(kind)
+    if '\\"]\\n' in text:  # copied out of a JSON string
+        text = text.replace("\\n", "\n").replace('\\"', '"').replace("\\/", "/")
+    for line_end in _LINE_ENDS:
+        text = text.replace(line_end, "\n")
+    return _without_markup(text)
+
+
+def _without_markup(text: str) -> str:
+    # A piece at a time, since one call on megabytes would keep other threads waiting.
+    pieces = []
+    start = 0
+    while start < len(text):
+        end = text.rfind("\n", start, start + _PIECE) + 1 or start + _PIECE
+        pieces.append(_LINE_MARKUP.sub(" ", text[start:end]))
+        start = end
+    return "".join(pieces)
+
+
+def _refuse_binary(data: bytes) -> None:
+    for signatures, kind in _SIGNATURES:
+        if data.startswith(signatures):
+            raise _not_pgn(kind)
+    if _IMAGE_CONTAINER.match(data):
+        raise _not_pgn("an image")
+
+
+def _not_pgn(kind: str) -> UserError:
+    return UserError(f"This is {kind}, not a PGN. Send the game as a plain .pgn or .txt file.")

@@ -1,0 +1,148 @@
+"""One game's tags and written moves to a Game, or to the reason why they are none."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import chess
+
+from bot.errors import UserError
+from bot.games import _annotations, _wording, tags
+from bot.games._position import start_board
+from bot.games._records import Record
+from bot.games._replay import Line, first_difference, replay
+from bot.games._runs import Ply
+from bot.games.model import Game
+
+
+class BadMoveError(UserError):
+    """The game cannot be read past some move. `partial` is the game up to it, if there is any."""
+
+    def __init__(self, message: str, partial: Game | None = None) -> None:
+        super().__init__(message)
+        self.partial = partial
+
+
+def load(headers: Mapping[str, str], record: Record) -> Game:
+    start = start_board(headers)
+    if record.run.over_limit:
+        raise UserError(f"The game has {record.run.over_limit}, which is past the limit.")
+    plies = record.run.plies
+    sound, notes = _check_numbers(start, plies)
+    # Moves beyond a wrong number may belong elsewhere, so they must not settle earlier ones.
+    lines = replay(start, plies[:sound])
+    game = _game(start, headers, lines, plies)
+    fault, length = _fault(start, record, lines, sound, game)
+    if fault is None:
+        notes += _wording.reading_notes(start, lines, plies)
+        return _with_result(replace(game, notes=tuple(notes)), record, start, lines[0].board)
+    if not length:
+        raise BadMoveError(fault)
+    last = _wording.numbered(start, length - 1, plies[length - 1].written)
+    if length == len(game.moves):
+        notes += _wording.reading_notes(start, lines, plies)
+    partial = replace(
+        game,
+        moves=game.moves[:length],
+        clocks=game.clocks[:length],
+        evals=game.evals[:length],
+        headers={**headers, "Result": "*"},
+        notes=(*notes, f"The game was cut after {last}: the rest could not be read."),
+    )
+    raise BadMoveError(fault, partial)
+
+
+def _fault(
+    start: chess.Board, record: Record, lines: Sequence[Line], sound: int, game: Game
+) -> tuple[str | None, int]:
+    """The first thing wrong, if any, and the number of plies before it."""
+    plies, line = record.run.plies, lines[0]
+    if (index := first_difference(lines)) is not None:
+        options = [other.moves[index] for other in lines]
+        return _wording.ambiguous_move(game.board_at(index), plies[index], options), index
+    length = len(line.moves)
+    if length < sound:
+        return _wording.bad_move(line, plies[length]), length
+    if length < len(plies):
+        fault = _wording.wrong_number(line.board, plies[length], first=length == 0)
+        # The slip lies somewhere after the last number that was right.
+        numbered = [index for index in range(length) if plies[index].number is not None]
+        return fault, max(numbered, default=0)
+    last = _wording.numbered(start, length - 1, plies[-1].written)
+    if record.run.unclosed:
+        return f"The {record.run.unclosed} after {last} is never closed.", length
+    if record.interruption:
+        subject = _wording.whose_move(line.board, record.interruption)
+        return f"{subject} is not a move. Put remarks in braces, {{like this}}.", length
+    return None, length
+
+
+def _check_numbers(start: chess.Board, plies: Sequence[Ply]) -> tuple[int, list[str]]:
+    """How many plies come before the first whose number shows a skipped or doubled move."""
+    if len(plies) > 3 and all(ply.number == n for n, ply in enumerate(plies, 1)):
+        return len(plies), []  # each ply has a number of its own
+    offset = start.ply()
+    if plies[0].number is not None and start.board_fen() != chess.STARTING_BOARD_FEN:
+        # From a set position people count from 1, or from where the diagram stood.
+        offset = 2 * (plies[0].number - 1) + (start.turn == chess.BLACK)
+    marked = [(i, ply) for i, ply in enumerate(plies) if ply.number is not None or ply.black]
+
+    def is_right(index: int, ply: Ply) -> bool:
+        number, black = divmod(offset + index, 2)
+        return ply.number in (None, number + 1) and (bool(black) or not ply.black)
+
+    notes: list[str] = []
+    for place, (index, ply) in enumerate(marked):
+        if is_right(index, ply):
+            continue
+        # One mistyped number between right ones hides nothing.
+        following = next((pair for pair in marked[place + 1 :] if pair[1].number), None)
+        in_step = (offset + index) % 2 == ply.black
+        if not (index and in_step and following and is_right(*following)):
+            return index, notes
+        notes = [f"{_wording.numbered(start, index, ply.written)} was numbered {ply.number}."]
+    return len(plies), notes
+
+
+def _game(
+    start: chess.Board, headers: Mapping[str, str], lines: Sequence[Line], plies: Sequence[Ply]
+) -> Game:
+    moves = lines[0].moves
+    comments = [ply.comment for ply in plies[: len(moves)]]
+    clocks = tuple(_annotations.clock(comment) for comment in comments)
+    evals = tuple(
+        _annotations.evaluation(comment, start.turn != bool(index % 2))
+        for index, comment in enumerate(comments)
+    )
+    return Game(
+        moves=tuple(move.uci() for move in moves),
+        start_fen=start.fen(),
+        chess960=start.chess960,
+        headers=dict(headers),
+        clocks=clocks if any(clock is not None for clock in clocks) else (),
+        evals=evals if any(evals) else (),
+    )
+
+
+def _with_result(game: Game, record: Record, start: chess.Board, end: chess.Board) -> Game:
+    """The board decides the result where it can; any other doubt about the ending is noted."""
+    result = tags.result(game.headers)
+    last = _wording.numbered(start, len(game.moves) - 1, record.run.plies[-1].written)
+    headers, notes = dict(game.headers), list(game.notes)
+    count = headers.get("PlyCount", "")
+    if end.is_checkmate() or end.is_stalemate():
+        headers["Result"] = end.result()
+        if result not in ("*", end.result()):
+            ending = "checkmate" if end.is_check() else "stalemate"
+            notes.append(
+                f"The result was given as {result}, but {last} is {ending}: "
+                f"it counts as {end.result()}."
+            )
+    elif record.result not in (None, "*", result):
+        notes.append(f"The Result tag says {result} and the moves end in {record.result}.")
+    elif count.isdecimal() and len(count) < 5 and int(count) > len(game.moves):
+        notes.append(f"The PlyCount tag says {count}, but the moves stop at {last}.")
+    elif record.result is None and result != "*":
+        notes.append(f"No result follows {last}: the text may have been cut short.")
+    if record.left_out:
+        notes.append(f"The text after {last} was left out: “{_wording.quoted(record.left_out)}”.")
+    return replace(game, headers=headers, notes=tuple(notes))

@@ -1,0 +1,73 @@
+"""The position that a game starts from. Only legal chess gets past this, and so to an engine."""
+
+import re
+from collections.abc import Mapping
+
+import chess
+
+from bot.errors import UserError
+from bot.text import shorten
+
+_STANDARD = {"", "standard", "chess", "classical", "normal", "fromposition", "oddschess", "odds"}
+_CHESS960 = {"chess960", "960", "fischerandom", "fischerrandom", "frc", "freestyle", "schach960"}
+_FAULTS = (
+    (chess.STATUS_TOO_MANY_KINGS, "a side has more than one king"),
+    (chess.STATUS_PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
+    (chess.STATUS_OPPOSITE_CHECK, "the king of the side that is not to move is in check"),
+    (chess.STATUS_IMPOSSIBLE_CHECK, "the king is in a check that no move could have given"),
+    (chess.STATUS_TOO_MUCH_MATERIAL, "a side has more pieces or pawns than a game can give it"),
+)
+_LARGEST_COUNTER = 9_999
+
+
+def start_board(headers: Mapping[str, str]) -> chess.Board:
+    variant = re.sub(r"[\W_]", "", headers.get("Variant", "").lower())
+    chess960 = variant in _CHESS960 or variant.removesuffix("chess") in _CHESS960
+    if variant not in _STANDARD and not chess960:
+        raise UserError(
+            f"{shorten(headers['Variant'], 40)} is not supported: "
+            "only standard chess and Chess960 can be reviewed."
+        )
+    fen = headers.get("FEN", "").replace("–", "-").replace("—", "-")
+    if fen in ("", "?", "startpos"):
+        if chess960:
+            raise UserError("This Chess960 game has no FEN tag, so its start position is unknown.")
+        return chess.Board()
+    board = _parse(fen)
+    board.chess960 = chess960 or _is_unnamed_chess960(board, fen)
+    board.castling_rights = board.clean_castling_rights()
+    if board.status() & chess.STATUS_INVALID_EP_SQUARE:
+        board.ep_square = None
+    if not board.is_valid():
+        raise UserError(f"The start position is impossible: {_fault(board)}.")
+    return board
+
+
+def _parse(fen: str) -> chess.Board:
+    try:
+        board = chess.Board(fen)
+    except ValueError:
+        board = None
+    if (
+        not board
+        or board.promoted
+        or board.fullmove_number + board.halfmove_clock > _LARGEST_COUNTER
+    ):
+        raise UserError(f"The start position is not a valid FEN: {shorten(fen, 100)}")
+    return board
+
+
+def _is_unnamed_chess960(board: chess.Board, fen: str) -> bool:
+    """A stale KQkq in a set position is a slip; in a shuffled first rank it means Chess960."""
+    if not board.has_chess960_castling_rights():
+        return False
+    names_files = re.search("[a-hA-H]", fen.split()[2]) is not None
+    return names_files or chess.BaseBoard(board.board_fen()).chess960_pos() is not None
+
+
+def _fault(board: chess.Board) -> str:
+    for color in chess.COLORS:
+        if not board.pieces(chess.KING, color):
+            return f"it has no {chess.COLOR_NAMES[color]} king"
+    status = board.status()
+    return next((text for flag, text in _FAULTS if status & flag), "no game can reach it")

@@ -1,0 +1,158 @@
+"""Which runs of notation are games, which break one off, and which are talk about one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.games import _tokens
+from bot.games._runs import Ply, Run, runs
+
+# An opening named in a sentence ("my 1. e4 e5 2. f4 game") is no longer than this.
+_LONGEST_MENTION = 10
+_SHORTEST_LINE = 4
+_QUOTED = 60
+
+
+@dataclass(slots=True)
+class Record:
+    """One game's moves as they were written."""
+
+    run: Run
+    end: int
+    result: str | None
+    length: int  # plies, with those that follow an interruption
+    interruption: str | None = None  # what stands between the run and more moves
+    left_out: str | None = None  # the start of the talk that follows moves without a result
+
+    @property
+    def is_slight(self) -> bool:
+        """So short and unfinished that it may be a mention of some moves."""
+        return self.length <= _LONGEST_MENTION and not self.is_over and not self.run.unclosed
+
+    @property
+    def is_over(self) -> bool:
+        return self.result is not None or "#" in self.run.plies[-1].suffix
+
+
+def records(text: str, *, tagged: bool) -> Iterator[Record]:
+    """The games in one section's text. `tagged` says that its tags promise a game."""
+    game: Record | None = None
+    mention: Record | None = None
+    for run in runs(text):
+        if run.plies and _opens(run, game, mention):
+            mention = Record(run, run.end, run.result, len(run.plies))
+        elif game and _goes_on(game, run, text):
+            _join(game, run, text)
+        elif mention and _goes_on(mention, run, text):
+            _join(mention, run, text)
+        if mention and not _is_mention(mention):
+            if game:
+                yield _with_talk(game, text, mention.run.start)
+            game, mention = mention, None
+    if game is None and mention and (tagged or _stands_alone(mention)):
+        game = mention
+    if game:
+        yield _with_talk(game, text, len(text))
+
+
+def lone_result(text: str) -> str | None:
+    """The result in the text of a game that has no moves."""
+    return next((run.result for run in runs(text) if run.result), None)
+
+
+def _opens(run: Run, game: Record | None, mention: Record | None) -> bool:
+    first = run.plies[0]
+    if first.number == 1 and not first.black:
+        return game is None or game.is_over or _starts_well(run) or run.words_before > 1
+    if game:
+        if first.number is None and _starts_well(run):
+            whole_line = not run.talk_before or run.result is not None
+            return game.is_over and whole_line and len(run.plies) >= _SHORTEST_LINE
+        return bool(game.result and run.result and run.words_before) and (
+            len(run.plies) > _LONGEST_MENTION
+        )
+    if mention is None:
+        return True
+    earlier = mention.run
+    if not _starts_well(earlier):
+        return len(run.plies) > len(earlier.plies)
+    if first.number is not None or not _starts_well(run) or len(run.plies) < _SHORTEST_LINE:
+        return False
+    repeats = all(a.core == b.core for a, b in zip(earlier.plies, run.plies, strict=False))
+    return repeats or (len(earlier.plies) == 1 and earlier.talk_before)
+
+
+def _starts_well(run: Run) -> bool:
+    first = run.plies[0]
+    return first.number in (None, 1) and not first.black and _tokens.could_open_a_game(first.core)
+
+
+def _is_mention(record: Record) -> bool:
+    run = record.run
+    if not _starts_well(run) and record.length <= _LONGEST_MENTION and run.talk_before:
+        return True
+    return record.is_slight and (run.talk_before or run.talk_after or not _starts_well(run))
+
+
+def _stands_alone(record: Record) -> bool:
+    """Whether a few moves, the only ones in the text, were meant as a game."""
+    run = record.run
+    if len(run.plies) >= _SHORTEST_LINE or not (run.talk_before or run.talk_after):
+        return True
+    return run.plies[0].number == 1 and not (run.talk_before and run.talk_after)
+
+
+def _goes_on(record: Record, run: Run, text: str) -> bool:
+    if record.interruption:
+        record.length += len(run.plies)
+        return False
+    if record.result:
+        return bool(run.plies) and not run.words_before and run.start - record.end < _QUOTED
+    if not run.plies:
+        if run.start - record.end > 2 * _QUOTED:
+            return False
+        gap = text[record.end : run.start]
+        return "\n" not in gap or _tokens.tells_the_ending(gap)
+    reached = _reach(run.plies)
+    if reached is not None:
+        return reached > (_reach(record.run.plies) or len(record.run.plies) - 1)
+    return len(run.plies) > 2 or run.words_before < 2 or run.result is not None
+
+
+def _reach(plies: list[Ply]) -> int | None:
+    """The last ply's place in the game by the numbers written, White's first move being 0."""
+    for distance, ply in enumerate(reversed(plies)):
+        if ply.number is not None:
+            return 2 * (ply.number - 1) + ply.black + distance
+    return None
+
+
+def _join(record: Record, run: Run, text: str) -> None:
+    gap = text[record.end : run.start]
+    if not run.plies and _tokens.tells_the_ending(gap):
+        record.result = run.result
+    else:
+        record.interruption = record.result or _first_word(gap)
+        record.result = run.result
+    record.length += len(run.plies)
+    record.end = run.end
+
+
+def _first_word(gap: str) -> str:
+    words = (t["word"] for t in _tokens.TOKEN.finditer(gap) if t.lastgroup == "word")
+    return next(words, gap.strip() or "?")
+
+
+def _with_talk(record: Record, text: str, limit: int) -> Record:
+    """Without a result nothing marks the game's end, so the reply says where it was taken to be."""
+    if record.is_over or record.interruption:
+        return record
+    for token in _tokens.TOKEN.finditer(text, record.end, min(limit, record.end + 1000)):
+        if token.lastgroup == "word" and token["word"][0].isalnum():
+            start = token.start("word")
+            line = text[start : min(limit, start + _QUOTED)].partition("\n")[0].rstrip()
+            # The talk is kept with the game, so stop before anything that could read as a move.
+            record.left_out = re.split(r"\s\S*[0-9]", line)[0]
+            record.end = start + len(record.left_out)
+            break
+    return record

@@ -1,0 +1,130 @@
+"""Written moves played on a board, under every reading that they allow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import chess
+
+from bot.games._notation import ENGLISH, ENGLISH_WITH_PAWNS, FOREIGN, Alphabet, Meaning, meanings
+from bot.games._runs import Ply
+
+# Open readings of one game. Real games stay far below it; it bounds the work on others.
+_MOST_LINES = 24
+_CAPTURE_SIGNS = frozenset("x:×XхХ")
+
+
+@dataclass(slots=True)
+class Line:
+    """One way to play the written moves."""
+
+    board: chess.Board
+    alphabet: Alphabet
+    any_case: bool
+    moves: list[chess.Move] = field(default_factory=list)
+    # Plies written as a capture, check or mate that are none, each with the word for it.
+    false_signs: list[tuple[int, str]] = field(default_factory=list)
+    choices: list[int] = field(default_factory=list)  # plies that fitted more than one move
+
+    def fork(self) -> "Line":
+        copies = self.moves.copy(), self.false_signs.copy(), self.choices.copy()
+        return Line(self.board.copy(stack=False), self.alphabet, self.any_case, *copies)
+
+    def play(self, move: chess.Move, ply: Ply) -> None:
+        board, index = self.board, len(self.moves)
+        if not _CAPTURE_SIGNS.isdisjoint(ply.core) and not board.is_capture(move):
+            self.false_signs.append((index, "a capture"))
+        board.push(move)
+        self.moves.append(move)
+        if "#" in ply.suffix and not board.is_checkmate():
+            self.false_signs.append((index, "checkmate"))
+        elif ply.suffix.rstrip("!?") == "+" and not board.is_check():
+            self.false_signs.append((index, "a check"))
+
+
+def replay(start: chess.Board, plies: Sequence[Ply]) -> list[Line]:
+    """The readings that get furthest: the likeliest first, and all of the same length."""
+    lines = _furthest(start, plies, any_case=False)
+    if len(lines[0].moves) < len(plies) and _case_may_be_at_fault(lines[0], plies):
+        relaxed = _furthest(start, plies, any_case=True)
+        if len(relaxed[0].moves) > len(lines[0].moves):
+            lines = relaxed
+    return [line for line in lines if not line.false_signs] or lines
+
+
+def first_difference(lines: Sequence[Line]) -> int | None:
+    """The first ply on which the readings disagree."""
+    columns = zip(*(line.moves for line in lines), strict=True)
+    return next((index for index, moves in enumerate(columns) if len(set(moves)) > 1), None)
+
+
+def _case_may_be_at_fault(line: Line, plies: Sequence[Ply]) -> bool:
+    """In a game that uses capitals properly, an illegal Bxc3 is not retried as a pawn's move."""
+    core = plies[len(line.moves)].core
+    if not meanings(core, line.alphabet, False) or (core.islower() and "x" not in core):
+        return True
+    if not any(ply.core[0].isupper() and "-" not in ply.core[:2] for ply in plies):
+        return True
+    unread = (p.core for p in plies if not meanings(p.core, line.alphabet, False))
+    return any(meanings(core, line.alphabet, True) for core in unread)
+
+
+def _furthest(start: chess.Board, plies: Sequence[Ply], any_case: bool) -> list[Line]:
+    lines = _play(start, plies, ENGLISH, any_case)
+    if len(lines[0].moves) == len(plies):
+        return lines
+    for alphabet in _other_alphabets(start, plies, any_case, len(lines[0].moves)):
+        lines += _play(start, plies, alphabet, any_case)
+    reached = max(len(line.moves) for line in lines)
+    best = [line for line in lines if len(line.moves) == reached]
+    if reached == len(plies):
+        return best
+    # All fail at one move. Readings that cannot even spell the rest have no say in what is blamed.
+    unread = {
+        alphabet: sum(not meanings(ply.core, alphabet, any_case) for ply in plies)
+        for alphabet in {line.alphabet for line in best}
+    }
+    return [line for line in best if unread[line.alphabet] == min(unread.values())]
+
+
+def _other_alphabets(
+    start: chess.Board, plies: Sequence[Ply], any_case: bool, english_reach: int
+) -> list[Alphabet]:
+    """Those worth trying once English has failed: an English slip must not pass as foreign."""
+    cores = [ply.core for ply in plies]
+    strange = {core for core in cores if not meanings(core, ENGLISH, any_case)}
+    if not strange:
+        # R is the king in the Romance languages, and a pawn ending has no other letter.
+        r_moves = [index for index, core in enumerate(cores) if core[0] in "Rr"]
+        if r_moves[:1] == [english_reach] and (len(r_moves) > 1 or not start.rooks):
+            return [alphabet for alphabet in FOREIGN if alphabet.letters[0] == "R"]
+        return []
+    if any_case and len(strange) == 1 and next(iter(strange))[0].lower() in "abcdefgh":
+        return []
+    bare_pawn_moves = any(len(core) == 2 for core in cores)
+    return [*FOREIGN] if bare_pawn_moves else [ENGLISH_WITH_PAWNS, *FOREIGN]
+
+
+def _play(
+    start: chess.Board, plies: Sequence[Ply], alphabet: Alphabet, any_case: bool
+) -> list[Line]:
+    lines = [Line(start.copy(stack=False), alphabet, any_case)]
+    for index, ply in enumerate(plies):
+        options = meanings(ply.core, alphabet, any_case)
+        fitting = [(line, fitting_moves(line.board, options)) for line in lines]
+        if not 0 < sum(len(moves) for _, moves in fitting) <= _MOST_LINES:
+            break
+        lines = []
+        for line, moves in fitting:
+            if len(moves) > 1:
+                line.choices.append(index)
+            branches = [line, *(line.fork() for _ in moves[1:])]
+            for branch, move in zip(branches, moves, strict=False):
+                branch.play(move, ply)
+                lines.append(branch)
+    return lines
+
+
+def fitting_moves(board: chess.Board, options: Sequence[Meaning]) -> list[chess.Move]:
+    if len(options) == 1:
+        return options[0].moves(board)
+    return list(dict.fromkeys(move for option in options for move in option.moves(board)))

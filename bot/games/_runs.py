@@ -1,0 +1,249 @@
+"""Runs of notation: main-line moves that follow each other with no talk in between."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from bot.games import _tokens
+from bot.games._tokens import TOKEN
+from bot.games.limits import MAX_NESTING, MAX_PLIES
+
+_STRUCTURE = re.compile(r"\{[^{}]*+\}|[][(){;]")
+_NESTED_COMMENT = re.compile(r"\{(?:[^{}]{1,5000}+|\{[^{}]{0,5000}+\}){0,20}+\}")
+_SHORT_COMMENT = re.compile(r"\{[^{}]*\}|\([^()]*\)")
+_NUMBERED_MOVE = re.compile(r"(?<![0-9:.])([0-9]{1,3})(?:[.)]{1,3} ?| )(?:\S{0,4}[a-hA-H][1-8]|.-)")
+_SQUARE = re.compile(r"[a-h][1-8]")
+_LOOK_AHEAD = 400
+
+
+@dataclass(slots=True)
+class Ply:
+    core: str  # the move without its check sign and glyphs, or the word that stood in its place
+    suffix: str = ""
+    number: int | None = None
+    black: bool = False  # dots said that it is Black's
+    comment: str = ""
+
+    @property
+    def written(self) -> str:
+        return self.core + self.suffix
+
+
+@dataclass(slots=True)
+class Run:
+    start: int = 0
+    end: int = 0
+    plies: list[Ply] = field(default_factory=list)
+    result: str | None = None
+    words_before: int = 0  # since the last run
+    talk_before: bool = False  # on its first line
+    talk_after: bool = False  # on its last line
+    unclosed: str | None = None  # "comment" or "variation": the run ends where that opens
+    over_limit: str | None = None
+
+
+def runs(text: str) -> Iterator[Run]:
+    """A result with no moves before it is a run too."""
+    return _Scanner(text).scan()
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._position = 0
+        self._run = Run()
+        self._number: re.Match[str] | None = None  # read, and waiting for its move
+        self._last_number = 0
+        self._black = False
+        self._word_end = 0
+
+    def scan(self) -> Iterator[Run]:
+        while token := TOKEN.match(self._text, self._position):
+            self._position = token.end()
+            kind = token.lastgroup
+            plies = self._run.plies
+            if kind == "move":
+                self._add(token, *_without_novelty(token["core"], token["suffix"]))
+            elif kind == "number":
+                if plies and token["digits"] == "1" and self._begins_again(token):
+                    yield self._finish()
+                self._number, self._black = token, (token["stops"] or "").count(".") > 1
+            elif kind == "comment":
+                if plies and "[%" in token[kind]:
+                    plies[-1].comment = plies[-1].comment[-_LOOK_AHEAD:] + token[kind]
+                    self._run.end = token.end()
+            elif kind == "result":
+                self._run.result = _tokens.standard_result(token[kind])
+                self._run.start = self._run.start if plies else token.start(kind)
+                self._run.end = token.end()
+                yield self._finish()
+            elif kind == "dots":
+                self._black = self._black or len(token[kind]) > 1
+            elif kind != "skip" and not self._absorb(token):
+                if plies:
+                    self._run.talk_after = self._same_line(self._run.end, token)
+                    yield self._finish()
+                self._run.words_before += 1
+                self._number, self._black, self._word_end = None, False, token.end()
+        if self._run.plies:
+            yield self._run
+
+    def _finish(self) -> Run:
+        run, self._run = self._run, Run()
+        self._number, self._last_number, self._black = None, 0, False
+        return run
+
+    def _add(self, token: re.Match[str], core: str, suffix: str = "") -> None:
+        run, number = self._run, self._number
+        if not run.plies:
+            if number and not number["stops"] and number["digits"] != "1" and run.words_before:
+                number = None  # the 3 of "Round 3"
+            first = number or token
+            run.start = _start(first)
+            run.talk_before = run.words_before > 0 and self._same_line(self._word_end, first)
+        value = int(number["digits"]) if number else None
+        run.plies.append(Ply(core, suffix, value, self._black and bool(number or run.plies)))
+        run.end = token.end()
+        self._last_number = value or self._last_number
+        self._number, self._black = None, False
+        if len(run.plies) > MAX_PLIES:
+            run.over_limit = f"more than {MAX_PLIES:,} plies ({MAX_PLIES // 2} moves)"
+            self._position = len(self._text)
+
+    def _absorb(self, token: re.Match[str]) -> bool:
+        """Take a token that may be notation or talk, and say whether it was notation."""
+        kind = token.lastgroup or ""
+        text, plies = token[kind], self._run.plies
+        if kind == "glyph" or text.isspace():
+            if plies and self._number and "?" in text:
+                self._add(token, text)
+            return True
+        if kind == "semicolon":
+            self._semicolon()
+            return True
+        if not plies:
+            after_one = self._number is not None and self._number["digits"] == "1"
+            if " " not in text and not (after_one and _tokens.is_botched_move(text, alone=False)):
+                return False
+        elif kind == "open":
+            return self._variation(token)
+        elif kind == "brace":
+            return self._odd_comment(token)
+        elif kind == "null":
+            if not self._number and not self._same_line(self._run.end, token):
+                return False  # the line above a signature
+        elif not self._stands_for_a_move(token):
+            return False
+        self._add(token, text)
+        return True
+
+    def _stands_for_a_move(self, token: re.Match[str]) -> bool:
+        word, number = token["word"], self._number
+        if number and number["stops"] and int(number["digits"]) == self._last_number + 1:
+            return not _tokens.tells_the_ending(word)
+        following = TOKEN.match(self._text, token.end())
+        alone = not following or following.lastgroup != "word" or following["word"].isspace()
+        if not alone and not self._same_line(self._run.end, token):
+            return False
+        return _tokens.is_botched_move(word, alone=alone)
+
+    def _begins_again(self, token: re.Match[str]) -> bool:
+        """Whether this 1 starts another game, rather than being a slip for another number."""
+        if not _tokens.could_open_a_game(self._text, token.end()):
+            return False
+        gap = self._text[self._run.end : _start(token)]
+        if self._last_number == 1 and not self._run.talk_before and gap.count("\n") < 2:
+            return False
+        ahead = _SHORT_COMMENT.sub(" ", self._text[token.end() : token.end() + _LOOK_AHEAD])
+        numbers = (int(found[1]) for found in _NUMBERED_MOVE.finditer(ahead))
+        following = next((number for number in numbers if number != 1), None)
+        return following == 2 or (following is None and "\n" in gap)
+
+    def _semicolon(self) -> None:
+        """It starts a comment, unless it only stands between moves."""
+        line = self._text[self._position : self._position + _LOOK_AHEAD].partition("\n")[0]
+        if not self._run.plies:
+            if self._run.words_before and "\n" not in self._text[self._word_end : self._position]:
+                return  # punctuation in a sentence
+        elif self._only_goes_on(line):
+            return
+        elif self._swallows_the_game(line):
+            self._run.unclosed = "comment"
+            self._run.end = self._position = len(self._text)
+            return
+        self._position = self._line_end(self._position)
+
+    def _only_goes_on(self, line: str) -> bool:
+        tokens = list(TOKEN.finditer(line.rstrip()))
+        if len(line) == _LOOK_AHEAD:
+            del tokens[-2:]  # cut by the look-ahead
+        if not tokens or any(token.lastgroup == "word" for token in tokens):
+            return False
+        if tokens[0].lastgroup == "number":
+            return int(tokens[0]["digits"]) == self._last_number + 1
+        return tokens[0].lastgroup in ("move", "result")
+
+    def _swallows_the_game(self, line: str) -> bool:
+        """Whether line ends were lost, so that the rest of the game stands in this comment."""
+        numbers = {int(found[1]) for found in _NUMBERED_MOVE.finditer(line)}
+        if self._last_number + 1 not in numbers:
+            return False
+        following = TOKEN.match(self._text, self._line_end(self._position))
+        return not following or following.lastgroup == "word"
+
+    def _variation(self, token: re.Match[str]) -> bool:
+        depth, position = 1, token.end()
+        while depth and (found := _STRUCTURE.search(self._text, position)):
+            position, mark = found.end(), found[0]
+            if mark == ";":
+                line = self._text[position : position + _LOOK_AHEAD].partition("\n")[0]
+                if token["open"] == "(" and line.count(")") <= line.count("("):
+                    position = self._line_end(position)
+            elif mark in "([":
+                depth += 1
+            elif mark in ")]":
+                depth -= 1
+            if depth > MAX_NESTING:
+                self._run.over_limit = f"variations nested more than {MAX_NESTING} deep"
+                break
+        if depth:
+            return self._never_closed("variation", token)
+        self._position = position
+        return True
+
+    def _odd_comment(self, token: re.Match[str]) -> bool:
+        """A comment that meets another opening brace, or the end, before it is closed."""
+        if nested := _NESTED_COMMENT.match(self._text, _start(token)):
+            self._position = nested.end()
+            return True
+        end = self._text.find("}", token.end())
+        if end < 0 or _SQUARE.search(self._text, token.end(), self._text.rfind("{", 0, end)):
+            return self._never_closed("comment", token)
+        self._position = end + 1
+        return True
+
+    def _never_closed(self, what: str, token: re.Match[str]) -> bool:
+        self._position = len(self._text)
+        moves_follow = _SQUARE.search(self._text, token.end())
+        if what == "variation" and not (moves_follow or self._run.over_limit):
+            return False  # a sad face after the last move
+        self._run.unclosed, self._run.end = what, len(self._text)
+        return True
+
+    def _line_end(self, position: int) -> int:
+        end = self._text.find("\n", position)
+        return len(self._text) if end < 0 else end
+
+    def _same_line(self, position: int, token: re.Match[str]) -> bool:
+        return self._text.find("\n", position, _start(token)) < 0
+
+
+def _start(token: re.Match[str]) -> int:
+    return token.start(token.lastgroup or 0)
+
+
+def _without_novelty(core: str, suffix: str) -> tuple[str, str]:
+    """The N of Re8N marks a novelty; that of e8N is a knight."""
+    if core[-1] == "N" and core[0] in "KQRBN" and core[1:-1].islower():
+        return core[:-1], "N" + suffix
+    return core, suffix

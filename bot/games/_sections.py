@@ -1,0 +1,91 @@
+"""Text cut into sections: a block of tags, and whatever follows up to the next block."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+_ROSTER = ("Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN")
+_KNOWN = (*_ROSTER, "Variant", "SetUp", "WhiteElo", "BlackElo", "TimeControl", "UTCDate", "UTCTime")
+_SPELLING = {name.lower(): name for name in _KNOWN}
+
+_NAME = r"[A-Za-z][A-Za-z0-9_+#=:-]{0,40}+"
+_QUOTE = "[\"“”„‟«»″＂'‘’]"
+_GAP = r"[^\S\n]{0,20}+"
+# Comments are matched so that a tag quoted in one is passed over. After the standard form come
+# tags with curly or unescaped quotes or a wrapped line, then known tags that lost a delimiter:
+# to pass over a damaged FEN or Variant would be to read another game.
+_TAG = re.compile(
+    rf"""\{{[^{{}}]*+\}}
+    |\[{_GAP}(?:
+        (?P<name>{_NAME})\s{{0,20}}+(?:
+            "(?P<standard>(?:[^"\\\n]|\\.){{0,4000}}+)"{_GAP}\]
+            |{_QUOTE}(?P<loose>(?:(?!\[{_GAP}{_NAME}{_GAP}{_QUOTE}|\n\n)[\s\S]){{0,400}}?)
+             {_QUOTE}{_GAP}\]
+        )
+        |(?P<known>(?i:{"|".join(_KNOWN)}))(?:[^\S\n]|:|(?={_QUOTE}))
+         (?P<bare>[^\[\]\n]{{0,400}}+)(?:\](?!\()|$)
+    )""",
+    re.X | re.M,
+)
+_ESCAPE = re.compile(r'\\(["\\])')
+_NOTATION = re.compile(r"[a-hA-Hасе][1-8]|[01½] ?[-–:/] ?[012½]|\*|[Oo]-[Oo]")
+
+
+@dataclass
+class Section:
+    tags: dict[str, str] = field(default_factory=dict)
+    body: str = ""
+
+
+def sections(text: str) -> Iterator[Section]:
+    """The first section has no tags: it is whatever came before any."""
+    current = Section()
+    body_start = 0
+    for tags, start, end in _blocks(text):
+        between = text[body_start:start]
+        played = _NOTATION.search(between) is not None
+        if current.tags and not played and not tags.keys() & current.tags.keys() & set(_ROSTER):
+            current.tags.update(tags)
+        elif current.tags and played and tags.keys().isdisjoint(_KNOWN):
+            continue  # a stray tag among the moves does not end the game
+        else:
+            current.body = between
+            yield current
+            current = Section(tags)
+        body_start = end
+    current.body = text[body_start:]
+    yield current
+
+
+def _blocks(text: str) -> Iterator[tuple[dict[str, str], int, int]]:
+    """Tags with no text or blank line between them, and where they start and end."""
+    tags: dict[str, str] = {}
+    start = end = 0
+    for found in _TAG.finditer(text):
+        if found.lastgroup is None:
+            continue
+        name, value = _read_tag(found)
+        between = text[end : found.start()]
+        begins_again = len(tags) > 1 and name == next(iter(tags)) and name in _ROSTER
+        if tags and (between.strip() or between.count("\n") > 1 or begins_again):
+            yield tags, start, end
+            tags = {}
+        if not tags:
+            start = found.start()
+        tags[name] = value
+        end = found.end()
+    if tags:
+        yield tags, start, end
+
+
+def _read_tag(found: re.Match[str]) -> tuple[str, str]:
+    name = found["name"] or found["known"]
+    value = found["standard"] or found["loose"] or (found["bare"] or "").strip(' "“”\t')
+    if "\\" in value:
+        value = _ESCAPE.sub(r"\1", value)
+    return _SPELLING.get(name.lower(), name), value.replace("\n", " ").strip()
+
+
+def write_tags(tags: dict[str, str]) -> str:
+    escaped = ((name, v.replace("\\", "\\\\").replace('"', '\\"')) for name, v in tags.items())
+    return "".join(f'[{name} "{" ".join(value.splitlines())}"]\n' for name, value in escaped)

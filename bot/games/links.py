@@ -1,0 +1,209 @@
+"""What a link points to. Only ids are taken from it: the address itself is never fetched."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import parse_qs, urlsplit
+
+from bot.errors import UserError
+from bot.options import Site
+from bot.text import shorten
+
+
+@dataclass(frozen=True, slots=True)
+class LichessGame:
+    id: str
+    side: str | None = None  # "white" or "black", where the link shows the board from one
+
+
+@dataclass(frozen=True, slots=True)
+class LichessStudy:
+    id: str
+    chapter: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LichessBroadcast:
+    id: str  # a round's, or the whole event's
+    is_round: bool
+    chapter: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LichessSwiss:
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class LichessArena:
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class ChessComGame:
+    number: str
+    kind: str | None  # live, daily or computer: each has its own numbers
+    player: str | None = None
+
+
+Link = LichessGame | LichessStudy | LichessBroadcast | LichessSwiss | LichessArena | ChessComGame
+
+_ID = "[A-Za-z0-9]{8}"
+_SIDE = "white|black"
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{1,49}")
+_HOST = r"(?:[a-z]{1,3}\.)?(?:lichess\.org|chess\.com)"
+_SITE_LINK = re.compile(
+    rf"(?:https?://|(?<![\w./@=-])){_HOST}(?::443)?/[^\s<>\"'`|()\[\]{{}}*]{{0,500}}", re.I
+)
+_ANY_LINK = re.compile(rf"<?(?:[a-z]{{2,10}}://|www\.|{_HOST}/)\S*", re.I)
+_PLAYER_LINK = re.compile(rf"(lichess\.org/(?!tournament|broadcast){_ID})[\w-]{{4}}(?![\w-])")
+_LICHESS_GAME = re.compile(
+    rf"(?:embed/(?:game/)?|game/export/(?:gif/(?:{_SIDE}|thumbnail)/|gif/)?)?"
+    rf"(?P<id>{_ID})(?:[A-Za-z0-9_-]{{4}})?(?:\.pgn|\.gif)?(?:/(?P<side>{_SIDE}))?(?:/analysis)?"
+)
+_CHESSCOM_GAME = re.compile(
+    r"(?:[a-z]{2}(?:-[A-Za-z]{2})?/)?(?:analysis/)?"
+    r"(?:game/(live|daily|computer)|(live|daily|computer)/game|game)/([0-9]{1,20})(?:/[a-z-]+)?"
+)
+_LICHESS_PAGES = {
+    "analysis": "the analysis board",
+    "training": "a puzzle",
+    "practice": "a practice lesson",
+    "editor": "the board editor",
+    "streamer": "a streamer's page",
+    "features": "a page about the site",
+    "timeline": "a timeline",
+    "insights": "a player's insights",
+    "tutorial": "a tutorial",
+    "checkout": "a page about the site",
+    "variants": "a page about variants",
+    "calendar": "a calendar",
+    "@": "a player's profile",
+    "tv": "Lichess TV",
+    "team": "a team's page",
+    "opening": "an opening's page",
+}
+_CHESSCOM_PAGES = {
+    "analysis": "the analysis board",
+    "puzzles": "a puzzle",
+    "member": "a player's profile",
+    "events": "an event's page",
+    "games": "a list of games, or a master game,",
+}
+
+
+def looks_like_link(text: str) -> bool:
+    """Whether the text is one address, of any site, rather than moves or a file's name."""
+    return len(text) < 2_000 and _ANY_LINK.fullmatch(text.strip()) is not None
+
+
+def find_link(message_text: str) -> str | None:
+    """The first Lichess or Chess.com link that can be read, else the first that cannot."""
+    links = [found.rstrip(".,;:!?~") for found in _SITE_LINK.findall(message_text, 0, 20_000)]
+    return next((link for link in links if _parse_or_none(link)), links[0] if links else None)
+
+
+def parse_link(text: str) -> Link:
+    """`text` may have words around the link, as a phone's share button writes."""
+    link = find_link(text)
+    if link is None:
+        raise UserError(
+            "That is not a link to a game on lichess.org or chess.com. "
+            "For a game from anywhere else, send its PGN."
+        )
+    return _parse(link)
+
+
+def account_name(site: Site, text: str) -> str:
+    """The name in `text`, which may also be @name or a profile's link."""
+    name = text.strip().strip("<>")
+    profile = r"lichess\.org/@" if site is Site.LICHESS else r"chess\.com/member"
+    if found := re.search(rf"{profile}/([^/?#]+)", name[:500], re.I):
+        name = found[1]
+    name = name.removeprefix("@")
+    if not _NAME.fullmatch(name):
+        raise UserError(
+            f"“{shorten(text, 40)}” is not a {site.display_name} user name: "
+            "those have only letters, digits, _ and -."
+        )
+    return name
+
+
+def online_id(headers: Mapping[str, str]) -> str | None:
+    """A stable id from a game's tags, such as lichess:abcd1234 or chesscom:live/123."""
+    match _tagged_game(headers):
+        case LichessGame(id=game_id):
+            return f"lichess:{game_id}"
+        case ChessComGame(number=number, kind=kind):
+            return f"chesscom:{kind}/{number}" if kind else f"chesscom:{number}"
+    return None
+
+
+def game_url(headers: Mapping[str, str]) -> str | None:
+    """The game's page, built from its id alone, so that it is safe to show."""
+    if not (found := online_id(headers)):
+        return None
+    site, _, rest = found.partition(":")
+    return f"https://{'lichess.org' if site == 'lichess' else 'www.chess.com/game'}/{rest}"
+
+
+def without_player_key(text: str) -> str:
+    """A Lichess player's own link has four more characters, which let anyone move for them."""
+    return _PLAYER_LINK.sub(r"\1", text) if "lichess.org/" in text else text
+
+
+def _tagged_game(headers: Mapping[str, str]) -> LichessGame | ChessComGame | None:
+    for tag in ("Site", "Link", "LichessURL", "GameURL"):
+        link = find_link(headers.get(tag, ""))
+        if link and isinstance(game := _parse_or_none(link), LichessGame | ChessComGame):
+            return game
+    # Other programs have a GameId tag too, and count in it.
+    game_id = headers.get("GameId", "")
+    return LichessGame(game_id) if re.fullmatch(_ID, game_id) and not game_id.isdigit() else None
+
+
+def _parse_or_none(link: str) -> Link | None:
+    try:
+        return _parse(link)
+    except UserError:
+        return None
+
+
+def _parse(link: str) -> Link:
+    parts = urlsplit(link if link.lower().startswith("http") else f"https://{link}")
+    path = parts.path.strip("/")
+    if "lichess" in parts.netloc.lower():
+        return _lichess(path)
+    return _chesscom(path, parts.query, parts.fragment)
+
+
+def _lichess(path: str) -> Link:
+    if found := re.fullmatch(rf"(?:api/)?study/(?:embed/)?({_ID})(?:/({_ID}))?(?:\.pgn)?", path):
+        return LichessStudy(found[1], found[2])
+    broadcast = r"(?:embed/)?broadcast/[^/]+/"
+    if found := re.fullmatch(rf"{broadcast}[^/]+/({_ID})(?:/({_ID}))?(?:\.pgn)?", path):
+        return LichessBroadcast(found[1], is_round=True, chapter=found[2])
+    if found := re.fullmatch(rf"{broadcast}({_ID})", path):
+        return LichessBroadcast(found[1], is_round=False)
+    if found := re.fullmatch(rf"(swiss|tournament)/({_ID})", path):
+        return LichessSwiss(found[2]) if found[1] == "swiss" else LichessArena(found[2])
+    page = _LICHESS_PAGES.get(path.partition("/")[0])
+    if not page and (found := _LICHESS_GAME.fullmatch(path)):
+        return LichessGame(found["id"], found["side"])
+    raise _no_game(Site.LICHESS, page)
+
+
+def _chesscom(path: str, query: str, fragment: str) -> ChessComGame:
+    player = next((n for n in parse_qs(query).get("username", []) if _NAME.fullmatch(n)), None)
+    if found := _CHESSCOM_GAME.fullmatch(path):
+        return ChessComGame(found[3], found[1] or found[2], player)
+    if path == "live" and (found := re.fullmatch(r"g=([0-9]{1,20})", fragment)):
+        return ChessComGame(found[1], "live", player)
+    raise _no_game(Site.CHESSCOM, _CHESSCOM_PAGES.get(path.partition("/")[0]))
+
+
+def _no_game(site: Site, page: str | None) -> UserError:
+    return UserError(
+        f"That link is to {page or 'a page'} on {site.display_name}, not to a game that can be "
+        "fetched. Send the link of a finished game, or its PGN."
+    )

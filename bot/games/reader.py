@@ -1,0 +1,124 @@
+"""Whatever people paste or upload, to games. docs/input.md lists what is read and refused."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count, islice
+
+from bot.errors import UserError
+from bot.games._cleaning import plain_text
+from bot.games._loading import BadMoveError, load
+from bot.games._records import Record, lone_result, records
+from bot.games._sections import Section, sections, write_tags
+from bot.games._tokens import plain_typography, standard_result
+from bot.games.limits import MAX_GAMES
+from bot.games.links import without_player_key
+from bot.games.model import Game
+
+__all__ = ["BadMoveError", "GameEntry", "read_games", "renumbered", "split_games", "write_tags"]
+
+_BARE_FEN = re.compile(
+    r"(?<![\w/])(?:[1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8}"
+    r"(?: [wb](?: [-KQkqA-Ha-h]{1,4} (?:-|[a-h][36])(?: [0-9]{1,3} [0-9]{1,3}(?![.0-9]))?)?\b-?)?"
+    r"(?: -)?"
+)
+_LABELLED_LINE = re.compile(
+    r"^ *(White|Black|Event|Date|Result|Variant) *: *(\S[^\n]{0,99})$", re.M | re.I
+)
+_LONGEST_HEADING = 2_000
+_HAS_NO_MOVES = "The game has no moves: its PGN holds only tags."
+
+
+@dataclass(frozen=True)
+class GameEntry:
+    """A game that has been found but not replayed. `text` is a PGN of that game alone."""
+
+    number: int  # from 1, among the games with moves; 0 for one without
+    headers: Mapping[str, str]
+    text: str = field(repr=False)
+    has_moves: bool = True
+
+    def load(self) -> Game:
+        """Replay the game. Raises BadMoveError, or UserError if it cannot be begun."""
+        for section in sections(self.text):
+            for record in records(section.body, tagged=True):
+                return load(self.headers, record)
+        raise UserError(_HAS_NO_MOVES)
+
+
+def read_games(source: bytes | str) -> list[GameEntry]:
+    """The games that have moves. Raises UserError if there are none."""
+    entries = split_games(source)
+    if games := [entry for entry in entries if entry.has_moves]:
+        return games
+    if any("FEN" in entry.headers for entry in entries):
+        raise UserError("This is a position with no moves. A review needs a game's moves.")
+    if entries:
+        raise UserError(_HAS_NO_MOVES if len(entries) == 1 else "None of these games has moves.")
+    raise UserError("No chess moves were found. Send a PGN, or moves such as 1. e4 e5 2. Nf3 Nc6.")
+
+
+def split_games(source: bytes | str) -> list[GameEntry]:
+    """Every game, with moves or only tags; none if the text holds no game."""
+    parts = list(islice(sections(plain_text(source)), MAX_GAMES + 2))
+    _check_count(len(parts) - 1)
+    entries: list[GameEntry] = []
+    for section in parts:
+        for tags, moves, result in _games_in(section, title=len(parts) > 1 and not section.tags):
+            text = f"{write_tags(tags)}\n{moves or result or '*'}".strip() + "\n"
+            headers = {**tags, "Result": _result(tags.get("Result", ""), result)}
+            entries.append(GameEntry(0, headers, text, bool(moves)))
+            _check_count(len(entries))
+    return renumbered(entries)
+
+
+def renumbered(entries: Iterable[GameEntry]) -> list[GameEntry]:
+    numbers = count(1)
+    return [replace(entry, number=next(numbers) if entry.has_moves else 0) for entry in entries]
+
+
+def _games_in(section: Section, title: bool) -> Iterator[tuple[dict[str, str], str, str | None]]:
+    """Each game's tags, move text and result. A `title` is text above the first tags."""
+    body = plain_typography(section.body)
+    tags = {name: without_player_key(value) for name, value in section.tags.items()}
+    if "FEN" not in tags and (fen := _leading_fen(body)):
+        tags, body = {**tags, "FEN": fen[0]}, body[: fen.start()] + body[fen.end() :]
+    if tags.get("Result") == body.strip() == "0-0":
+        body = ""  # a double forfeit, not castling
+    previous: Record | None = None
+    for record in records(body, tagged=bool(tags)):
+        if title and record.is_slight:
+            continue
+        start = record.run.start
+        heading = body[max(previous.end if previous else 0, start - _LONGEST_HEADING) : start]
+        labels = {name.title(): value.strip() for name, value in _LABELLED_LINE.findall(heading)}
+        own = labels if previous else tags if section.tags else labels | tags
+        yield own, body[start : record.end], record.result
+        previous = record
+    if previous is None and tags and not title:
+        yield tags, "", lone_result(body)
+
+
+def _leading_fen(body: str) -> re.Match[str] | None:
+    """A start position pasted above the moves without its tag."""
+    found = _BARE_FEN.search(body, 0, _LONGEST_HEADING)
+    if found is None or "{" in (before := body[: found.start()]):
+        return None
+    return None if any(records(before, tagged=False)) else found
+
+
+def _result(tag: str, after_moves: str | None) -> str:
+    tagged = standard_result(tag)
+    if tagged not in (None, "*"):
+        return tagged or "*"
+    # A forfeit's +/- is kept as it was written: it matters to an event.
+    if tagged is None and tag.strip("?") and after_moves in (None, "*"):
+        return tag
+    return after_moves or "*"
+
+
+def _check_count(games: int) -> None:
+    if games > MAX_GAMES:
+        raise UserError(
+            f"That is more than {MAX_GAMES:,} games, which is the limit. Send fewer at a time."
+        )

@@ -1,0 +1,260 @@
+"""Loopback stand-ins for Lichess and Chess.com, answering in the shapes that they document.
+
+Games are converted with python-chess, not with the reader under test.
+"""
+
+import asyncio
+import io
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import chess.pgn
+from aiohttp import web
+
+WEB_PAGE = "<!DOCTYPE html><html><body>Just a moment...</body></html>"
+
+
+@dataclass(frozen=True)
+class Request:
+    path: str
+    query: dict
+    headers: dict
+
+
+class _FakeSite:
+    def __init__(self):
+        self.url = ""
+        self.requests: list[Request] = []
+        self.most_at_once = 0
+        self._at_once = 0
+        self._fault = None
+        self._closing = asyncio.Event()
+
+    def fail(self, fault):
+        """Answer every request with a status code, "html", "garbage", "stall" or a callable's
+        web.Response; None mends the site."""
+        self._fault = fault
+
+    async def __aenter__(self):
+        app = web.Application(middlewares=[self._observe])
+        app.add_routes(self._routes())
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        return self
+
+    async def __aexit__(self, *_):
+        self._closing.set()
+        await self._runner.cleanup()
+
+    @web.middleware
+    async def _observe(self, request, handler):
+        self.requests.append(Request(request.path, dict(request.query), dict(request.headers)))
+        self._at_once += 1
+        self.most_at_once = max(self.most_at_once, self._at_once)
+        try:
+            await asyncio.sleep(0.001)  # lets overlapping requests be seen
+            fault = await self._faulty(request)
+            return await handler(request) if fault is None else fault
+        finally:
+            self._at_once -= 1
+
+    async def _faulty(self, request):
+        match self._fault:
+            case None:
+                return None
+            case "stall":
+                await self._closing.wait()
+                raise web.HTTPGatewayTimeout
+            case "html":
+                return web.Response(text=WEB_PAGE, content_type="text/html")
+            case "garbage":
+                return web.Response(text='{"id": "abc', content_type="application/json")
+            case int(status):
+                return web.json_response({"error": "No"}, status=status)
+            case answer:
+                return answer(request)
+
+
+class FakeLichess(_FakeSite):
+    def __init__(self):
+        super().__init__()
+        self.games: dict[str, dict] = {}
+        self._tournaments: dict[tuple[str, str], list[str]] = {}
+        self._pgns: dict[str, str] = {}
+
+    def add_game(self, pgn, game_id=None, *, swiss=None, arena=None, **fields):
+        """Returns the game's link. `fields` replace those of its JSON, such as variant=."""
+        game_id = game_id or f"game{len(self.games) + 1:04}"
+        self.games[game_id] = _lichess_json(pgn, game_id, len(self.games)) | fields
+        for kind, event in (("swiss", swiss), ("tournament", arena)):
+            if event:
+                self._tournaments.setdefault((kind, event), []).append(game_id)
+        return f"https://lichess.org/{game_id}"
+
+    def make_ongoing(self, link_or_id):
+        game = self.games[link_or_id[-8:]]
+        game["status"] = "started"
+        game.pop("winner", None)
+
+    def add_study(self, study_id, chapters):
+        """`chapters` maps 8-character ids to PGN text. Returns the study's link."""
+        self._pgns[f"study/{study_id}"] = "\n\n".join(chapters.values())
+        self._pgns |= {f"study/{study_id}/{chapter}": pgn for chapter, pgn in chapters.items()}
+        return f"https://lichess.org/study/{study_id}"
+
+    def add_broadcast(self, round_id, chapters, tour_id="tour0001"):
+        """Returns the round's link; a game's is that and /chapter."""
+        link = f"https://lichess.org/broadcast/open/round-1/{round_id}"
+        text = "\n\n".join(f'[GameURL "{link}/{key}"]\n{pgn}' for key, pgn in chapters.items())
+        self._pgns[f"broadcast/round/{round_id}"] = self._pgns[f"broadcast/{tour_id}"] = text
+        return link
+
+    def _routes(self):
+        return [
+            web.get("/game/export/{id}", self._export),
+            web.get("/api/games/user/{name}", self._of_user),
+            web.get("/api/{kind:swiss|tournament}/{id}/games", self._of_tournament),
+            web.get(r"/api/{path:(?:study|broadcast)/.+}.pgn", self._pgn),
+        ]
+
+    async def _export(self, request):
+        game = self.games.get(request.match_info["id"])
+        if game is None:
+            return web.json_response({"error": "Not found"}, status=404)
+        if not request.headers["Accept"].startswith("application/json"):
+            return web.Response(text=game["moves"])
+        return web.json_response(game)
+
+    async def _of_user(self, request):
+        games = _played_by(self.games.values(), request.match_info["name"])
+        if not games:
+            raise web.HTTPNotFound(text=WEB_PAGE, content_type="text/html")
+        games.sort(key=lambda game: -game["createdAt"])
+        return _stream(request, games[: int(request.query["max"])])
+
+    async def _of_tournament(self, request):
+        kind = request.match_info["kind"]
+        if not (ids := self._tournaments.get((kind, request.match_info["id"]))):
+            raise web.HTTPNotFound
+        games = _played_by((self.games[game_id] for game_id in ids), request.query["player"])
+        games.sort(key=lambda game: game["createdAt"], reverse=kind == "tournament")
+        return _stream(request, games)
+
+    async def _pgn(self, request):
+        if (text := self._pgns.get(request.match_info["path"])) is None:
+            raise web.HTTPNotFound
+        return web.Response(text=text, content_type="application/x-chess-pgn")
+
+
+class FakeChessCom(_FakeSite):
+    def __init__(self):
+        super().__init__()
+        self._months: dict[str, dict[str, list[dict]]] = {}
+        self._count = 0
+
+    def add_game(self, pgn, number=None, *, kind="live", archived=True, **fields):
+        """Files it under both players, by its date. Returns its link, which names no player.
+
+        archived=False is a game in progress, or one that the archive does not have yet.
+        """
+        self._count += 1
+        link = f"https://www.chess.com/game/{kind}/{number or 100_000 + self._count}"
+        game = chess.pgn.read_game(io.StringIO(pgn))
+        game.headers.update(Site="Chess.com", Link=link)
+        start = _start(game.headers, self._count)
+        record = {"url": link, "pgn": str(game), "end_time": int(start.timestamp())}
+        record |= {"rules": "chess960" if game.board().chess960 else "chess"} | fields
+        for side in ("White", "Black"):
+            months = self._months.setdefault(game.headers[side].lower(), {})
+            games = months.setdefault(start.strftime("%Y/%m"), [])
+            games += [record] if archived else []
+        return link
+
+    def _routes(self):
+        return [
+            web.get("/pub/player/{name}/games/archives", self._archives),
+            web.get(r"/pub/player/{name}/games/{month:\d{4}/\d{2}}", self._month),
+        ]
+
+    def _of_player(self, request):
+        if (months := self._months.get(request.match_info["name"])) is None:
+            raise web.HTTPNotFound
+        return months
+
+    async def _archives(self, request):
+        base = f"{self.url}/pub/player/{request.match_info['name']}/games"
+        months = sorted(self._of_player(request))
+        return web.json_response({"archives": [f"{base}/{month}" for month in months]})
+
+    async def _month(self, request):
+        games = self._of_player(request).get(request.match_info["month"], [])
+        return web.json_response({"games": games})
+
+
+def _start(headers, order):
+    """From the tags; games without a date are an hour apart, in the order they were added."""
+    day = headers.get("UTCDate") or headers["Date"]
+    try:
+        written = f"{day} {headers.get('UTCTime', '12:00:00')} +0000"
+        return datetime.strptime(written, "%Y.%m.%d %H:%M:%S %z")
+    except ValueError:
+        return datetime.fromtimestamp(1_750_000_000 + 3600 * order, UTC)
+
+
+def _lichess_json(pgn, game_id, order):
+    game = chess.pgn.read_game(io.StringIO(pgn))
+    headers, nodes = game.headers, list(game.mainline())
+    winner = {"1-0": "white", "0-1": "black"}.get(headers["Result"])
+    status = "mate" if game.end().board().is_checkmate() else "resign" if winner else "draw"
+    record = {
+        "id": game_id,
+        "rated": True,
+        "variant": "standard",
+        "speed": "blitz",
+        "createdAt": int(_start(headers, order).timestamp() * 1000) + order,
+        "status": status,
+        "players": {side.lower(): _lichess_player(headers, side) for side in ("White", "Black")},
+        "moves": " ".join(node.san() for node in nodes),
+    }
+    if winner:
+        record["winner"] = winner
+    if "FEN" in headers:
+        record["initialFen"] = headers["FEN"]
+        record["variant"] = "chess960" if game.board().chess960 else "fromPosition"
+    if "+" in headers.get("TimeControl", ""):
+        initial, increment = map(int, headers["TimeControl"].split("+"))
+        record["clock"] = {"initial": initial, "increment": increment}
+    if clocks := [round(node.clock() * 100) for node in nodes if node.clock() is not None]:
+        record["clocks"] = clocks
+    if scores := [node.eval().white() for node in nodes if node.eval()]:
+        record["analysis"] = [
+            {"mate": score.mate()} if score.is_mate() else {"eval": score.score()}
+            for score in scores
+        ]
+    return record
+
+
+def _lichess_player(headers, side):
+    player = {"user": {"name": headers[side], "id": headers[side].lower()}}
+    rating = headers.get(f"{side}Elo", "")
+    return player | ({"rating": int(rating)} if rating.isdigit() else {})
+
+
+def _played_by(games, name):
+    def names(game):
+        return [player.get("user", {}).get("id") for player in game["players"].values()]
+
+    return [game for game in games if name.lower() in names(game)]
+
+
+def _stream(request, games):
+    """As on Lichess, streams leave out clocks and evaluations unless they are asked for."""
+    if request.headers["Accept"] != "application/x-ndjson":
+        return web.Response(text="\n\n".join(game["moves"] for game in games))
+    fields = {"clocks": "clocks", "evals": "analysis"}
+    hidden = {field for option, field in fields.items() if request.query.get(option) != "true"}
+    lines = (json.dumps({k: v for k, v in game.items() if k not in hidden}) for game in games)
+    return web.Response(text="".join(f"{line}\n" for line in lines))
