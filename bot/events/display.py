@@ -1,0 +1,73 @@
+"""Figures as text, for every front. Tables fit 32 monospace characters, a phone's width."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from bot.events.model import Kind, Method
+from bot.events.report import Report, Row
+from bot.events.tables import round_half_away
+
+METHOD_NAMES = {Method.TABLE: "FIDE's table", Method.FORMULA: "Elo formula"}
+
+_RESULTS = {1.0: "win", 0.5: "draw", 0.0: "loss", None: ""}
+_LEFT_OUT = {
+    Kind.BYE: "bye",
+    Kind.FORFEIT: "forfeit",
+    Kind.UNRATED_OPPONENT: "unrated opp.",
+    Kind.UNRATED_GAME: "not rated",
+    Kind.NO_RESULT: "no result",
+}
+
+
+def decimal(value: Fraction, places: int) -> str:
+    return f"{round_half_away(value * 10**places) / 10**places:.{places}f}"
+
+
+def signed(value: Fraction, places: int) -> str:
+    written = decimal(value, places)
+    return f"+{written}" if float(written) > 0 else written
+
+
+def change_places(k: int, method: Method) -> int:
+    """The table's changes are whole hundredths, and whole tenths when K ends in 0."""
+    return 2 if method is Method.TABLE and k % 10 else 1
+
+
+def change_text(report: Report, method: Method) -> str:
+    figures = report.changes[method]
+    return signed(figures.change, change_places(figures.k, method))
+
+
+def points(score: float) -> str:
+    whole = int(score)
+    return str(whole) if whole == score else f"{whole or ''}½"
+
+
+def score_text(report: Report) -> str:
+    shown = report.performance
+    return f"{points(shown.score)}/{shown.games} ({shown.percent}%)"
+
+
+def other_method(method: Method) -> Method:
+    return Method.FORMULA if method is Method.TABLE else Method.TABLE
+
+
+def round_table(report: Report, rows: Sequence[Row]) -> list[str]:
+    """A heading, then a line for each row."""
+    width = max(2, *(len(str(row.round.number)) for row in report.rows))
+    lines = [f"{'Rd':>{width}}  Opp. Result" + (" Exp. Change" if report.lead else "")]
+    for row in rows:
+        played = row.round
+        result = _RESULTS[played.score]
+        if played.kind is Kind.BYE and played.score is not None:
+            result = points(played.score)
+        if row.rated and report.lead:
+            change = signed(row.rated.change, change_places(report.lead.k, report.method))
+            rest = f"{decimal(row.rated.expected, 2)} {change:>6}"
+        elif played.kind is Kind.PLAYED:
+            rest = "not rated" if report.lead else ""
+        else:
+            rest = _LEFT_OUT[played.kind]
+        line = f"{played.number:>{width}}  {played.opponent or '-':>4} {result:<6} {rest}"
+        lines.append(line.rstrip())
+    return lines

@@ -1,0 +1,73 @@
+"""A report as plain data, for scripts."""
+
+from fractions import Fraction
+from typing import Any
+
+from bot.events.model import Kind
+from bot.events.notes import report_notes
+from bot.events.rating import RatingChange
+from bot.events.report import Report, Row
+
+
+def report_as_json(report: Report) -> dict[str, Any]:
+    """`rounds` holds the games that count; the others are in `left_out`, each with its reason."""
+    shown = report.performance
+    return {
+        "player": report.event.player,
+        "event": report.event.title,
+        "rating": report.rating,
+        "k": report.lead.k if report.lead else None,
+        "method": report.method.value,
+        "pace": report.pace.value,
+        "score": _points(shown.score),
+        "games": shown.games,
+        "percent": shown.percent,
+        **_totals(report.lead),
+        "average": shown.average,
+        "performance": shown.value,
+        "linear": shown.linear,
+        "first_rating": report.first_rating,
+        "methods": {method.value: _totals(change) for method, change in report.changes.items()},
+        "rounds": [_game(row) for row in report.rows if row.round.kind is Kind.PLAYED],
+        "left_out": [
+            {**_round(row), "reason": row.round.kind.value}
+            for row in report.rows
+            if row.round.kind is not Kind.PLAYED
+        ],
+        "notes": report_notes(report),
+    }
+
+
+def _totals(figures: RatingChange | None) -> dict[str, Any]:
+    return {
+        "expected": _number(figures.expected) if figures else None,
+        "change": _number(figures.change) if figures else None,
+        "new_rating": figures.new_rating if figures else None,
+    }
+
+
+def _round(row: Row) -> dict[str, Any]:
+    played = row.round
+    score = None if played.score is None else _points(played.score)
+    return {
+        "round": played.number,
+        "name": played.name,
+        "opponent": played.opponent,
+        "score": score,
+    }
+
+
+def _game(row: Row) -> dict[str, Any]:
+    return {
+        **_round(row),
+        "expected": _number(row.rated.expected) if row.rated else None,
+        "change": _number(row.rated.change) if row.rated else None,
+    }
+
+
+def _points(score: float) -> float:
+    return int(score) if score % 1 == 0 else score
+
+
+def _number(value: Fraction) -> float:
+    return float(round(value, 6))

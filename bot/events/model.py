@@ -1,0 +1,81 @@
+"""One player's tournament, as it was read."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+MIN_RATING = 100
+MAX_RATING = 3500
+MAX_ROUNDS = 500
+
+
+class Method(StrEnum):
+    """Where expected scores come from."""
+
+    TABLE = "table"
+    FORMULA = "formula"
+
+
+class Pace(StrEnum):
+    """FIDE's three rating lists."""
+
+    STANDARD = "standard"
+    RAPID = "rapid"
+    BLITZ = "blitz"
+
+
+class Kind(StrEnum):
+    """What became of a round. Only PLAYED enters the figures."""
+
+    PLAYED = "played"
+    BYE = "bye"
+    FORFEIT = "forfeit"
+    UNRATED_OPPONENT = "unrated_opponent"
+    UNRATED_GAME = "unrated_game"
+    NO_RESULT = "no_result"
+
+    @property
+    def display_name(self) -> str:
+        return self.value.replace("_", " ")
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int
+    kind: Kind
+    opponent: int | None = None
+    # 0, 0.5 or 1, all of which a float holds exactly. None where the input gave no points.
+    score: float | None = None
+    name: str | None = None
+    # The rating was printed with a star: FIDE had already moved it to within 400 points.
+    limited: bool = False
+    # Where the round's game stands in its PGN, from 0, and whether the player had White.
+    game: int | None = None
+    white: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    rounds: tuple[Round, ...] = ()
+    title: str | None = None
+    player: str | None = None
+    # What the input itself says of the player and the event.
+    rating: int | None = None
+    k: int | None = None
+    birth_year: int | None = None
+    year: int | None = None
+    pace: Pace | None = None
+    stated_performance: int | None = None
+    # The site that rated the games, where that is not FIDE.
+    site: str | None = None
+    # Plain sentences on how the input was read.
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """What the person asked for; each outranks the input. A rating of 0 means unrated."""
+
+    rating: int | None = None
+    k: int | None = None
+    method: Method = Method.TABLE
+    pace: Pace | None = None

@@ -1,0 +1,132 @@
+"""Two pages that people paste: a chess-results player card and FIDE's calculation page.
+
+Both are read by the shape of their rows, so the language does not matter, nor whether the
+tabs and line breaks survived the paste.
+"""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from bot.errors import UserError
+from bot.events import words
+from bot.events.entries import Entry, read_result, settle
+from bot.events.model import MAX_RATING, MIN_RATING, Event, Kind, Round
+from bot.events.preamble import read_preamble
+from bot.events.tokens import Commas, tokenize
+
+_RESULT = r"(?:[wsb-] ?)?(?:[01]K?|½|0[.,]5)"
+# The opponent's points, the result, then perhaps `we` and `w-we`, and K and the change.
+_CARD_TAIL = re.compile(
+    rf" (?:\d\d?(?:[.,][05]|½)?|½) (?P<result>{_RESULT})(?: \d[.,]\d\d -?\d[.,]\d\d)?"
+    r"(?: (?P<k>\d\d?)(?: [+-]?\d+(?:[.,]\d+)?)?)??(?=$| [^\W\d½])"
+)
+_CARD_OPPONENT = re.compile(r"(?P<name>\D+?) (?P<rating>0|\d{3,4})(?= |$)")
+_CARD_PENDING = re.compile(r"\D* (?:\d\d?(?:[.,][05]|½)?|½)(?: [wsb])?(?: \D.*)?")
+_WRAPPED = re.compile(rf"\t *\n\s*{_RESULT}[ \t]*$", re.M)
+
+_FIDE_ROW = re.compile(
+    r"(?<!\S)(?P<rating>\d{3,4}) ?(?P<star>\*)? (?:[A-Z]{3} )?(?P<score>[01](?:\.00?)?|0\.50?) 1 "
+    r"[+-]?[01](?:\.\d\d?)? (?P<k>[1-9]\d?) [+-]?\d+(?:\.\d+)?(?!\S)"
+)
+_FIDE_SUMMARY = re.compile(
+    r"(?<!\S)\d{4} (?P<own>\d{4}) \d+(?:\.\d+)? (?P<games>\d+) [+-]?\d+(?:\.\d+)? \d\d? "
+    r"[+-]?\d+(?:\.\d+)?(?!\S)"
+)
+
+
+def has_wrapped_results(text: str) -> bool:
+    """Newer cards draw the colour as a box, which puts each result on a line of its own."""
+    return bool(_WRAPPED.search(text))
+
+
+def read_card(text: str) -> Event | None:
+    """None if the text has no rows of round, board, start number, name, rating, points, result."""
+    for numbers in (2, 1):
+        starts = _row_starts(text, numbers)
+        ends = pairwise([*(start.start() for start in starts), len(text)])
+        rows = [" ".join(text[start:end].split()) for start, end in ends]
+        if any(_is_card_game(row.split(" ", numbers + 1)[-1]) for row in rows):
+            break
+    else:
+        return None
+    above = text[: starts[0].start()]
+    entries = [_read_card_row(row, numbers, last=row is rows[-1]) for row in rows]
+    rounds, notes = settle(entries)
+    ks = {int(tail["k"]) for row in rows if (tail := _CARD_TAIL.search(row)) and tail["k"]} - {0}
+    event = replace(read_preamble(above), rounds=rounds, notes=tuple(notes))
+    return replace(event, k=ks.pop()) if len(ks) == 1 else event
+
+
+def _row_starts(text: str, numbers: int) -> list[re.Match[str]]:
+    """Where the rows begin: a round's number, `numbers` more, and a name."""
+    pattern = rf"(?<!\S)\d\d?(?:[ \t]+(?:-?\d{{1,4}}|-)){{{numbers}}}[ \t]+(?=[^\W\d½]{{2}}|\w\.)"
+    # A row of a bye may lack its board or start number.
+    bye = rf"(?<!\S)\d\d?(?:[ \t]+(?:-?\d{{1,4}}|-)){{0,{numbers}}}[ \t]+(?=(?i:{words.BYE})\b)"
+    at_line_start = "^[ \t]*" if "\n" in text.strip() else ""
+    starts: list[re.Match[str]] = []
+    for found in re.finditer(rf"(?={at_line_start}({pattern}|{bye}))", text, re.M):
+        number = int(found[1].split()[0])
+        if at_line_start or number == len(starts) + 1:
+            starts.append(found)
+    return starts
+
+
+def _is_card_game(row: str) -> bool:
+    opponent = _CARD_OPPONENT.match(row)
+    return bool(opponent and _CARD_TAIL.search(row, opponent.end()))
+
+
+def _read_card_row(row: str, numbers: int, *, last: bool) -> Entry:
+    entry = Entry(f"The row {words.quoted(row)}", number=int(row.split()[0]))
+    if re.match(rf"[\d -]+(?:{words.BYE})(?![\w,])(?! \w+ \d{{3}})", row, re.I):
+        points = re.search(r"- ?([01½])K?(?!\S)", row.lstrip("0123456789 -"))
+        entry.kind = Kind.BYE
+        entry.score = {"0": 0.0, "½": 0.5, "1": 1.0}[points[1]] if points else None
+        return entry
+    rest = row.split(" ", numbers + 1)[-1]
+    opponent = _CARD_OPPONENT.match(rest)
+    if opponent is None or (rating := int(opponent["rating"])) > MAX_RATING:
+        raise entry.refuse("has no opponent's rating. Put 0 there for an unrated opponent.")
+    entry.name, entry.opponent = opponent["name"], rating if rating >= MIN_RATING else None
+    tail = _CARD_TAIL.search(rest, opponent.end())
+    # A second opponent after the result is a row whose start was not recognised.
+    after = rest[tail.end() :] if tail else ""
+    if tail and not _CARD_TAIL.search(after) and (last or not re.search(r"\d{3}", after)):
+        if tail["result"].startswith("-"):
+            entry.kind = Kind.FORFEIT
+        read_result(entry, tokenize(tail["result"], Commas()))
+    elif not tail and _CARD_PENDING.fullmatch(rest, opponent.end()):
+        entry.kind = Kind.NO_RESULT
+    else:
+        raise entry.refuse("does not end in the opponent's points and a result, as a card's does.")
+    return entry
+
+
+def read_fide_page(text: str) -> Event | None:
+    """None if the text has no rows of rating, federation, score, games, change, K and product."""
+    flat = " ".join(text.split())
+    summaries = list(_FIDE_SUMMARY.finditer(flat))
+    flat = _FIDE_SUMMARY.sub("", flat)
+    rows = list(_FIDE_ROW.finditer(flat))
+    if not rows:
+        return None
+    rest = _FIDE_ROW.sub("", flat)
+    if unread := re.search(r"(?<!\S)\d{3,4} ?\*? (?:[A-Z]{3} \d|\d\.\d).{0,24}", rest):
+        raise UserError(
+            f"The row {words.quoted(unread[0])} is not as FIDE's calculation page prints a game: "
+            "rating, federation, score, 1, change, K and K times the change."
+        )
+    rounds = tuple(
+        Round(n, Kind.PLAYED, int(row["rating"]), float(row["score"]), limited=bool(row["star"]))
+        for n, row in enumerate(rows, 1)
+    )
+    stated = sum(int(summary["games"]) for summary in summaries)
+    differs = f"The page's summary counts {stated} games, but {len(rows)} were pasted."
+    ks = {int(row["k"]) for row in rows}
+    return Event(
+        rounds,
+        rating=int(summaries[0]["own"]) if summaries else None,
+        k=ks.pop() if len(ks) == 1 else None,
+        notes=(differs,) if summaries and stated != len(rows) else (),
+    )

@@ -1,0 +1,40 @@
+"""What the lines above the results say of the player: name, rating, K and year of birth."""
+
+import re
+
+from bot.events.model import MAX_RATING, MIN_RATING, Event
+from bot.text import shorten
+
+_RATING = r"(?:rating|rtg|elo|рейтинг|рейт)\.?"
+_GAP = r"[\s:=,;\"]+"
+_START = r"(?:^|(?<=[,;\t\d]))[ #]*"
+_OWN_RATINGS = (
+    rf"(?:{_RATING} (?:int\w*|fide)\.?|(?:fide|междун\w*\.?) {_RATING}){_GAP}(\d{{3,4}})\b",
+    rf"{_START}(?:(?:my|own|your|player|current|start(?:ing)?) )?{_RATING}{_GAP}(\d{{3,4}})\b",
+)
+_K = r"\bk(?:[- ]factor)?[\s:=,;]*([1-9]\d?)\b"
+_BIRTH = rf"(?:year of birth|born|geburtsjahr|год рождения|a[nñ]\w+ de na\w+){_GAP}(\d{{4}})\b"
+_PERFORMANCE = rf"(?:performance(?: rating)?|eloperformance|перформанс){_GAP}(\d{{3,4}})\b"
+_NAME = r"^(?:name|player|nombre|nome?|имя)[\t:][\t ]*([^\t\n]+)$"
+
+
+def read_preamble(text: str) -> Event:
+    """An event with no rounds yet."""
+    ratings = (_number(pattern, text) for pattern in _OWN_RATINGS)
+    name = re.search(_NAME, text, re.I | re.M)
+    return Event(
+        player=shorten(name[1], 60) if name else None,
+        rating=next((r for r in ratings if r and MIN_RATING <= r <= MAX_RATING), None),
+        k=_number(_K, text),
+        birth_year=_number(_BIRTH, text),
+        stated_performance=_number(_PERFORMANCE, text),
+    )
+
+
+def states_a_fact(line: str) -> bool:
+    return read_preamble(line) != Event()
+
+
+def _number(pattern: str, text: str) -> int | None:
+    found = re.search(pattern, text, re.I | re.M)
+    return int(found[1]) if found else None

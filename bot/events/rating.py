@@ -1,0 +1,122 @@
+"""Rating change and the K-factor (FIDE Handbook B.02, 8.3), in exact arithmetic."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bot.errors import UserError
+from bot.events.model import MAX_RATING, MIN_RATING, Method, Pace
+from bot.events.tables import expected_score, round_half_away
+
+GAP_LIMIT = 400
+NO_LIMIT_FROM = 2650
+MAX_K_TIMES_GAMES = 700
+RATING_FLOOR = 1400
+# In rapid and blitz, a game this uneven is not rated if either player is above UNEVEN_ABOVE.
+UNEVEN_GAP = 600
+UNEVEN_ABOVE = 2600
+
+_ELITE_RATING = 2400
+_JUNIOR_RATING = 2300
+_JUNIOR_AGE = 18
+_NEWCOMER_GAMES = 30
+
+
+@dataclass(frozen=True, slots=True)
+class KFactor:
+    value: int
+    # A phrase that follows "K is 20".
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class GameChange:
+    expected: Fraction
+    change: Fraction
+
+
+@dataclass(frozen=True, slots=True)
+class RatingChange:
+    # One for each game given; None for a game that FIDE does not rate.
+    games: tuple[GameChange | None, ...]
+    # After the cut that holds K x n to 700.
+    k: int
+    expected: Fraction
+    change: Fraction
+    new_rating: int
+
+
+def check_rating(rating: int, what: str) -> None:
+    if not MIN_RATING <= rating <= MAX_RATING:
+        raise UserError(f"{what} must be from {MIN_RATING} to {MAX_RATING}, not {rating}.")
+
+
+def check_k(k: int) -> None:
+    if not 1 <= k <= MAX_K_TIMES_GAMES:
+        raise UserError(
+            f"K must be a whole number from 1 to {MAX_K_TIMES_GAMES}, not {k}. "
+            "FIDE's usual values are 40, 20 and 10."
+        )
+
+
+def likeliest_k(
+    rating: int, *, age: int | None = None, games: int | None = None, peak: int | None = None
+) -> KFactor:
+    """`age` is the age reached in the event's year; `games` counts earlier rated games."""
+    best = max(rating, peak or 0)
+    if best >= _ELITE_RATING:
+        return KFactor(10, f"because the rating has reached {_ELITE_RATING}")
+    if age is not None and age <= _JUNIOR_AGE and best < _JUNIOR_RATING:
+        return KFactor(40, f"until the end of the year of turning 18, while under {_JUNIOR_RATING}")
+    if games is not None and games < _NEWCOMER_GAMES:
+        return KFactor(40, f"for the first {_NEWCOMER_GAMES} rated games")
+    forty = []
+    if age is None and best < _JUNIOR_RATING:
+        forty.append("for juniors")
+    if games is None:
+        forty.append(f"for the first {_NEWCOMER_GAMES} games")
+    others = [f"40 {' and '.join(forty)}"] if forty else []
+    if peak is None:
+        others.append(f"10 for anyone once rated {_ELITE_RATING}")
+    exceptions = f" (it is {', and '.join(others)})" if others else ""
+    return KFactor(20, f"as for most players under {_ELITE_RATING}{exceptions}")
+
+
+def counted_gap(rating: int, opponent: int, pace: Pace) -> int | None:
+    """The rating gap as FIDE counts it, or None if FIDE does not rate the game."""
+    gap = rating - opponent
+    if pace is Pace.STANDARD:
+        if rating >= NO_LIMIT_FROM:
+            return gap
+    elif abs(gap) >= UNEVEN_GAP and max(rating, opponent) > UNEVEN_ABOVE:
+        return None
+    return max(-GAP_LIMIT, min(GAP_LIMIT, gap))
+
+
+def rating_change(
+    rating: int,
+    k: int,
+    games: Sequence[tuple[int, float]],
+    method: Method = Method.TABLE,
+    pace: Pace = Pace.STANDARD,
+) -> RatingChange:
+    """`games` holds each opponent's rating and the points scored against them."""
+    gaps = [counted_gap(rating, opponent, pace) for opponent, _ in games]
+    if count := sum(gap is not None for gap in gaps):
+        k = min(k, MAX_K_TIMES_GAMES // count)
+    changes = tuple(
+        None if gap is None else _game_change(gap, score, k, method)
+        for gap, (_, score) in zip(gaps, games, strict=True)
+    )
+    expected = sum((game.expected for game in changes if game), Fraction())
+    change = sum((game.change for game in changes if game), Fraction())
+    return RatingChange(changes, k, expected, change, rating + round_half_away(change))
+
+
+def _game_change(gap: int, score: float, k: int, method: Method) -> GameChange:
+    if method is Method.TABLE:
+        expected = expected_score(gap)
+    else:
+        # Held as a fraction, so that sums do not depend on the order of the rounds.
+        expected = Fraction(1 / (1 + 10 ** (-gap / 400)))
+    return GameChange(expected, k * (Fraction(score) - expected))

@@ -1,0 +1,236 @@
+"""Results with no header row: typed on one line or many, or saved from a spreadsheet.
+
+A comma may separate or belong to a number, and a leading 1 may be a round or a win. Every
+combination is tried, and the text is accepted only if those that make sense of it all agree.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from bot.errors import UserError
+from bot.events import words
+from bot.events.entries import EXAMPLE, Entry, EntryError, read_result, settle
+from bot.events.model import MAX_ROUNDS, Event, Kind, Round
+from bot.events.preamble import read_preamble, states_a_fact
+from bot.events.splitting import split_entries
+from bot.events.tokens import Commas, Is, Token, tokenize
+
+_EVENT_WORD = re.compile(
+    r"\b(?:open|club|cup|league|congress|section|division|group|major|minor|masters|memorial"
+    r"|festival|classic|swiss|rapid\w*|blitz|chess|results|report|season|event|tourn\w+|torne\w+"
+    r"|\w*turnier|champion\w+|\w*meisterschaft|campeonato|турнир|u\d{1,4}|under)\b",
+    re.I,
+)
+_YEARS = range(1990, 2040)
+_TALLY = re.compile(r"\s*(?:[+=-] ?\d\d?[\s,;]*){2,3}")
+_FILLER = re.compile(r"(?:vs?|against|with|to|as|by|and|then|a|i|rated|on|time|,)\.?", re.I)
+
+_Line = tuple[int, str]
+
+
+def read_typed(text: str) -> Event:
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if re.search(r"[\w+=]", line)]
+    start = next((i for i, (_, line) in enumerate(lines) if not _is_heading(line)), len(lines))
+    headings = [line for _, line in lines[:start]]
+    asides = [line for _, line in lines[start:] if _is_aside(line)]
+    body = [(number, line) for number, line in lines[start:] if not _is_aside(line)]
+    if not body:
+        seen = f" in {words.quoted(text)}" if lines else ""
+        raise UserError(
+            f"I found no results{seen}. Give each opponent's rating and the result, "
+            f"such as {EXAMPLE}."
+        )
+    rounds, notes = _only_reading(body)
+    if headings and rounds[0].name and _may_be_player(headings[-1]):
+        raise UserError(
+            f"Line {lines[start - 1][0]}, {words.quoted(headings[-1])}, has no result. "
+            "If it is a title, start it with #."
+        )
+    skipped = words.skipped_note([line for line in headings if not states_a_fact(line)] + asides)
+    return replace(read_preamble("\n".join(headings)), rounds=rounds, notes=(*notes, *skipped))
+
+
+def _is_aside(line: str) -> bool:
+    if re.match(r"\s*(?:#(?! ?\d)|//)", line):
+        return True
+    if not words.SUMMARY.match(line):
+        return False
+    # Sum and Mean are surnames too, but no total of several games ends in a letter's result.
+    return not any(token.kind is Is.LETTER for token in tokenize(line, Commas()))
+
+
+def _may_be_player(line: str) -> bool:
+    """Whether a heading such as "Hastings 2010" could as well be an opponent and a rating."""
+    known = _EVENT_WORD.search(line) or states_a_fact(line) or _is_aside(line)
+    return not known and any(token.kind is Is.RATING for token in tokenize(line, Commas()))
+
+
+def _is_heading(line: str) -> bool:
+    tokens = [token for token in tokenize(line, Commas()) if token.kind is not Is.SEPARATOR]
+    if _is_aside(line) or re.match(r"sep=", line, re.I):
+        return True
+    kinds = {token.kind for token in tokens}
+    if kinds & {Is.BYE, Is.FORFEIT, Is.UNRATED} or Is.WORD not in kinds:
+        return False
+    ratings = [token.value for token in tokens if token.kind is Is.RATING]
+    results = [token for token in tokens if token.is_result and token.text != "-"]
+    if states_a_fact(line) and all(t.text == "=" and t is not tokens[-1] for t in results):
+        return True
+    if not ratings:
+        return not results or bool(_EVENT_WORD.search(line)) or len(tokens) > 3
+    if results:
+        dated = len(ratings) == 1 and ratings[0] in _YEARS and tokens[-1] not in results
+        return dated and bool(_EVENT_WORD.search(line))
+    if _EVENT_WORD.search(line):
+        return True
+    count = sum(token.kind is Is.WORD for token in tokens)
+    return len(ratings) == 1 and ratings[0] in _YEARS and (count > 1 or tokens[0].kind is Is.WORD)
+
+
+def _only_reading(lines: Sequence[_Line]) -> tuple[tuple[Round, ...], list[str]]:
+    text = "\n".join(line for _, line in lines)
+    decimals = (True, False) if re.search(r"0,5|[01],0", text) else (True,)
+    thousands = (True, False) if re.search(rf"\d[,{words.GROUP_SPACE}]\d{{3}}", text) else (True,)
+    readings, failures = [], []
+    for decimal, grouped, numbered in product(decimals, thousands, (False, True)):
+        try:
+            entries = _read_lines(lines, Commas(decimal, grouped), numbered=numbered)
+            readings.append((entries, *settle(entries)))
+        except EntryError as error:
+            failures.append(error)
+    if not readings:
+        raise max(failures, key=lambda error: error.progress)
+    # A reading in which round numbers repeat stands only if there is no other.
+    orderly = [r for r in readings if len({played.number for played in r[1]}) == len(r[1])]
+    (entries, rounds, notes), *rivals = orderly or readings
+    for _, other, _ in rivals:
+        for entry, one, two in zip(entries, rounds, other, strict=False):
+            if one.kind is Kind.PLAYED and (one.opponent, one.score) != (two.opponent, two.score):
+                raise entry.refuse(
+                    "can be read in two ways. Write ratings without a comma, a draw as ½ or D, "
+                    "and a round's number as R1."
+                )
+    return rounds, notes
+
+
+def _read_lines(lines: Sequence[_Line], commas: Commas, *, numbered: bool) -> list[Entry]:
+    entries: list[Entry] = []
+    signs = any(re.search(r"(?:^|[\s,;])[+=] ?\d{3}", line) for _, line in lines)
+    try:
+        for number, line in lines:
+            where = f"Line {number}, " if len(lines) > 1 else ""
+            if _TALLY.fullmatch(line):
+                raise EntryError(
+                    where + words.quoted(line),
+                    f"is a tally. I need each opponent's rating and result, such as {EXAMPLE}.",
+                )
+            tokens = tokenize(line, commas)
+            first = len(entries)
+            for piece in split_entries(tokens, numbered=numbered, whole_list=len(lines) == 1):
+                written = words.quoted(line[piece[0].start : piece[-1].end] if piece else line)
+                entry = Entry(f"{where}{written}," if where else written)
+                _read_entry(entry, list(piece), numbered=numbered, signs=signs)
+                entries.append(entry)
+                if len(entries) > MAX_ROUNDS:
+                    raise UserError(f"An event can have at most {MAX_ROUNDS} rounds.")
+            if not any(token.kind is Is.SEPARATOR for token in tokens):
+                _check_words(entries[first:], titled=bool(tokens) and tokens[0].kind is Is.WORD)
+    except EntryError as error:
+        error.progress = len(entries)
+        raise
+    return entries
+
+
+def _check_words(entries: Sequence[Entry], *, titled: bool) -> None:
+    """With nothing between the entries, a lone word may be a round that was not understood."""
+    if not all(entry.name for entry in entries if entry.opponent):
+        for entry in entries[titled:]:
+            if entry.name and len(entries) > 1:
+                raise entry.refuse(
+                    f"has {words.quoted(entry.name)}, which I cannot place. "
+                    "Put a comma between the rounds."
+                )
+
+
+def _read_entry(entry: Entry, tokens: list[Token], *, numbered: bool, signs: bool) -> None:
+    _take_number(entry, tokens, numbered=numbered)
+    place = next((i for i, token in enumerate(tokens) if token.kind is Is.RATING), None)
+    if place is None:
+        _read_without_rating(entry, tokens)
+        return
+    rating = tokens[place]
+    entry.opponent, entry.limited = int(rating.value or 0), rating.text.endswith("*")
+    before, after = _mark_names(tokens[:place], tokens[place + 1 :]), tokens[place + 1 :]
+    if not any(token.is_result for token in after):
+        if any(token.kind is Is.DATE for token in after):
+            before = []
+        elif [t.text for t in before] == ["-"] and before[0].end < rating.start and not signs:
+            before = []  # A list's bullet, not a loss.
+    rest = before + after
+    entry.name = _name(rest)
+    read_result(entry, rest)
+    if entry.kind is Kind.PLAYED and any(token.kind is Is.UNRATED for token in rest):
+        entry.kind = Kind.UNRATED_GAME
+
+
+def _take_number(entry: Entry, tokens: list[Token], *, numbered: bool) -> None:
+    first = next((t for t in tokens if t.kind not in (Is.SEPARATOR, Is.DATE)), None)
+    if numbered:
+        if not (first and first.kind is Is.NUMBER and first.value and first.value % 1 == 0):
+            raise entry.refuse("has no round number, though the rounds before it have.")
+        if first.value > MAX_ROUNDS:
+            raise entry.refuse("starts with a number that is neither a round nor a rating.")
+    else:
+        first = next((token for token in tokens if token.kind is Is.ROUND), None)
+    if first is not None:
+        entry.number = int(first.value or 0)
+        tokens.remove(first)
+
+
+def _mark_names(before: list[Token], after: list[Token]) -> list[Token]:
+    """Tell "Drew Smith 1750 1" and "Smith, L 1750 1" from "drew with 1750" and "beat 1750"."""
+    if not any(token.is_result for token in after):
+        return [
+            replace(t, kind=Is.RESULT, value=1.0) if t.text.lower() == "beat" else t for t in before
+        ]
+    if not any(t.kind is Is.WORD and not _FILLER.fullmatch(t.text) for t in before):
+        return before
+    return [
+        replace(token, kind=Is.WORD)
+        if token.kind in (Is.LETTER, Is.RESULT)
+        and token.text.isalpha()
+        and token.text.lower() != "w"
+        else token
+        for token in before
+    ]
+
+
+def _read_without_rating(entry: Entry, tokens: list[Token]) -> None:
+    entry.name = _name(tokens)
+    marks = [token for token in tokens if token.kind not in (Is.WORD, Is.SEPARATOR, Is.DATE)]
+    stated = any(token.kind in (Is.BYE, Is.FORFEIT, Is.UNRATED, Is.PENDING) for token in tokens)
+    results = [token for token in marks if token.is_result]
+    if len(results) > 1 and results[0].value == 0 and results[0].kind in (Is.NUMBER, Is.SIGN):
+        tokens.remove(results[0])
+    elif not stated and not _has_empty_cell(tokens):
+        if any(
+            token.kind in (Is.JUNK, Is.NUMBER, Is.COLOR) and not token.is_result for token in marks
+        ):
+            read_result(entry, tokens)
+        raise entry.refuse(
+            "has no opponent's rating. Write it as 1750 W, with unr for an unrated opponent, "
+            "or write bye."
+        )
+    read_result(entry, tokens)
+
+
+def _has_empty_cell(tokens: list[Token]) -> bool:
+    kinds = "".join("," if token.kind is Is.SEPARATOR else "x" for token in tokens).rstrip(",")
+    return ",," in kinds or (kinds == ",x" and tokens[0].start == 0)
+
+
+def _name(tokens: Sequence[Token]) -> str | None:
+    parts = [t.text for t in tokens if t.kind is Is.WORD]
+    return " ".join(p for p in parts if not _FILLER.fullmatch(p)) or None

@@ -1,0 +1,80 @@
+"""The words in which results are written, and the clean-up that precedes all reading."""
+
+import re
+import unicodedata
+
+from bot.text import shorten
+
+# Stands for any no-break space between digits, which may group thousands.
+GROUP_SPACE = "\u202f"
+
+_WINS = """win won wins victory sieg gewonnen victoire gagne gain victoria gano vitoria vittoria
+    vinta winst wygrana победа выигрыш перемога"""
+_DRAWS = """draw drew drawn tie tied half remis remise unentschieden nul nulle tablas empate patta
+    ничья нічия"""
+_LOSSES = """loss lost lose loses defeat niederlage verloren verlust defaite perdu perte derrota
+    sconfitta persa verlies przegrana porazka поражение проигрыш поразка"""
+_WHITES = "white weiss blanc blancs blancas brancas bianco wit biale белые білі"
+_BLACKS = "black schwarz noir noirs negras pretas nero zwart czarne черные чорні"
+
+_HIDDEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\u200b-\u200f\u202a-\u202e\ufe0f\ufeff]")
+_FENCE = re.compile(r"```(?:[a-z]{0,9}(?=\n))?")
+_DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
+
+
+def fold(text: str) -> str:
+    """Lower case with no accents, for comparing words and names."""
+    letters = unicodedata.normalize("NFD", text.casefold())
+    return "".join(c for c in letters if not unicodedata.combining(c)).replace("ł", "l")
+
+
+RESULT_WORDS = {
+    word: score
+    for words, score in ((_WINS, 1.0), (_DRAWS, 0.5), (_LOSSES, 0.0))
+    for word in fold(words).split()
+}
+# True is White.
+COLOR_WORDS = {
+    word: white
+    for words, white in ((_WHITES, True), (_BLACKS, False))
+    for word in fold(words).split()
+}
+
+BYE = (
+    r"(?:(?:half|full|zero)[ -]?(?:point )?)?bye|not[ -]paired|unpaired|absent|withdr[ae]wn?"
+    r"|spielfrei|freilos|nicht ausgelost|exempt|non appari[eé]|descanso|libre|sin emparejar"
+    r"|no emparejado|riposo|pauza|пропуск|без пары|свободен"
+)
+FORFEIT = (
+    r"forfeit(?:ed)?|default(?:ed)?|walk-?over|w/o|no[ -]show|ff|kampflos|forfait"
+    r"|incomparecencia|неявка|unplayed|not played"
+)
+UNRATED = r"unr(?:ated)?\.?|not rated|no rating|ur|nr|n/a|none|ungraded|ug"
+SUMMARY = re.compile(
+    r"\W*(?:(?:grand |sub)?totals?|totale|totaal|sum|summe|suma|somme|gesamt|итого|всего|razem"
+    r"|average|avg|mean|schnitt|durchschnitt|moyenne|media|promedio|performance|tpr|score"
+    r"|points)\b",
+    re.I,
+)
+
+
+def tidy(text: str) -> str:
+    """Plain characters and line ends, with no code fence. No line is added or removed."""
+    text = _FENCE.sub("", _HIDDEN.sub("", "\n".join(text.splitlines())))
+    text = re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))", "\0", text)
+    # NFKC would turn 6½ into 61⁄2.
+    text = "½".join(unicodedata.normalize("NFKC", part) for part in text.split("½"))
+    return text.replace("1⁄2", "½").replace("\0", GROUP_SPACE).translate(_DASHES)
+
+
+def quoted(text: str) -> str:
+    return f"“{shorten(text, 60)}”"
+
+
+def skipped_note(lines: list[str]) -> list[str]:
+    """The note, if any is needed, that names the lines which held no game."""
+    if not lines:
+        return []
+    shown = ", ".join(f"“{shorten(line.strip(',;| '), 32)}”" for line in lines[:3])
+    more = f" and {len(lines) - 3} more" if len(lines) > 3 else ""
+    return [f"Not read as games: {shown}{more}."]
