@@ -1,0 +1,32 @@
+"""Deleting what nobody holds."""
+
+from collections.abc import Iterable
+
+from bot.store.database import Database, Transaction
+
+_DAY = 86_400
+_UNHELD_GAME = """NOT EXISTS (SELECT 1 FROM reviews WHERE game_id = games.id)
+                  AND NOT EXISTS (SELECT 1 FROM job_games WHERE game_id = games.id)"""
+_UNHELD_ANALYSIS = "NOT EXISTS (SELECT 1 FROM reviews WHERE analysis_id = analyses.id)"
+
+
+async def release_games(transaction: Transaction, game_ids: Iterable[int]) -> None:
+    """Deletes those of the games, and their analyses, that no review or job holds any more."""
+    for game_id in set(game_ids):
+        row = await transaction.one(
+            f"DELETE FROM games WHERE id = ? AND {_UNHELD_GAME} RETURNING move_key", (game_id,)
+        )
+        if row:
+            await transaction.run(
+                f"DELETE FROM analyses WHERE move_key = ? AND {_UNHELD_ANALYSIS}", (row[0],)
+            )
+
+
+async def prune(db: Database, now: float, after_days: int) -> int:
+    """Deletes old drafts, and old analyses that no history holds. Returns how many analyses."""
+    async with db.transaction() as transaction:
+        await transaction.run("DELETE FROM drafts WHERE created_at < ?", (now - _DAY,))
+        return await transaction.run(
+            f"DELETE FROM analyses WHERE {_UNHELD_ANALYSIS} AND stored_at < ?",
+            (now - after_days * _DAY,),
+        )

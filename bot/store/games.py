@@ -1,0 +1,52 @@
+"""Games, with their tags and clocks."""
+
+import hashlib
+import json
+
+from bot.games.links import online_id
+from bot.games.model import Game
+from bot.store.columns import to_json
+from bot.store.database import Queries, Row, Transaction
+
+
+def move_key(game: Game) -> bytes:
+    """The same for all games with this start position and these moves."""
+    return _digest([game.start_fen, game.chess960, game.moves])
+
+
+async def save(transaction: Transaction, game: Game) -> int:
+    columns = (
+        game.start_fen,
+        game.chess960,
+        " ".join(game.moves),
+        to_json(dict(game.headers)),
+        to_json(game.clocks),
+        to_json(game.notes),
+    )
+    return await transaction.insert(
+        """INSERT INTO games
+           (digest, move_key, online_id, start_fen, chess960, moves, headers, clocks, notes)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+           ON CONFLICT (digest) DO UPDATE SET digest = digest""",
+        (_digest(columns), move_key(game), online_id(game.headers), *columns),
+    )
+
+
+async def load(db: Queries, game_id: int) -> Game | None:
+    row = await db.one("SELECT * FROM games WHERE id = ?", (game_id,))
+    return from_row(row) if row else None
+
+
+def from_row(row: Row) -> Game:
+    return Game(
+        moves=tuple(row["moves"].split()),
+        start_fen=row["start_fen"],
+        chess960=bool(row["chess960"]),
+        headers=json.loads(row["headers"]),
+        clocks=tuple(json.loads(row["clocks"])),
+        notes=tuple(json.loads(row["notes"])),
+    )
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.blake2b(to_json(value).encode(), digest_size=20).digest()

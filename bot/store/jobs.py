@@ -1,0 +1,111 @@
+"""Accepted work and where to deliver it, kept until it has been delivered."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import chess
+from pydantic import BaseModel, ConfigDict, Field
+
+from bot.games.model import Game
+from bot.options import AccuracyMethod, Effort, LabelScheme
+from bot.store import cleanup, games, members
+from bot.store.columns import from_side, to_side
+from bot.store.database import Queries, Transaction
+
+SINGLE_REVIEW = "review"
+
+
+class Destination(BaseModel):
+    """The reply that shows a job's progress and then becomes its result."""
+
+    model_config = ConfigDict(frozen=True)
+
+    guild_id: int | None
+    channel_id: int
+    message_id: int
+    ephemeral: bool
+    application_id: int
+    # The interaction's own token, which Discord honours for 15 minutes.
+    token: str = Field(repr=False)
+
+    @property
+    def public_place(self) -> int | None:
+        return None if self.ephemeral else self.guild_id or self.channel_id
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    # Chooses how the result is shown. All but SINGLE_REVIEW wait behind single reviews.
+    kind: str
+    member_id: int
+    requester_id: int
+    effort: Effort
+    method: AccuracyMethod
+    scheme: LabelScheme
+    private: bool
+    destination: Destination
+    # Ties log lines to the request.
+    reference: str
+    # Plain data for whatever shows the result.
+    context: dict[str, Any] = {}
+
+
+@dataclass(slots=True)
+class JobGame:
+    game: Game
+    side: chess.Color | None = None
+    # Set once the game has been reviewed.
+    review_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: int
+    request: Request
+    accepted_at: float
+    games: Sequence[JobGame]
+
+
+async def save(
+    transaction: Transaction, request: Request, items: Sequence[JobGame], now: float
+) -> Job:
+    await members.ensure(transaction, request.member_id)
+    await members.ensure(transaction, request.requester_id)
+    job_id = await transaction.insert(
+        "INSERT INTO jobs (user_id, requester_id, accepted_at, request) VALUES (?, ?, ?, ?)",
+        (request.member_id, request.requester_id, now, request.model_dump_json()),
+    )
+    for position, item in enumerate(items):
+        await transaction.run(
+            "INSERT INTO job_games (job_id, position, game_id, side) VALUES (?, ?, ?, ?)",
+            (job_id, position, await games.save(transaction, item.game), from_side(item.side)),
+        )
+    return Job(job_id, request, now, items)
+
+
+async def mark_reviewed(transaction: Transaction, job: Job, position: int, review_id: int) -> None:
+    sql = "UPDATE job_games SET review_id = ? WHERE job_id = ? AND position = ?"
+    await transaction.run(sql, (review_id, job.id, position))
+
+
+async def delete(transaction: Transaction, job_id: int) -> None:
+    rows = await transaction.all("SELECT game_id FROM job_games WHERE job_id = ?", (job_id,))
+    await transaction.run("DELETE FROM jobs WHERE id = ?", (job_id,))
+    await cleanup.release_games(transaction, (row[0] for row in rows))
+
+
+async def waiting(db: Queries) -> list[Job]:
+    jobs = []
+    for row in await db.all("SELECT * FROM jobs ORDER BY id"):
+        item_rows = await db.all(
+            """SELECT games.*, side, review_id FROM job_games JOIN games ON games.id = game_id
+               WHERE job_id = ? ORDER BY position""",
+            (row["id"],),
+        )
+        items = [JobGame(games.from_row(r), to_side(r["side"]), r["review_id"]) for r in item_rows]
+        if items:
+            request = Request.model_validate_json(row["request"])
+            jobs.append(Job(row["id"], request, row["accepted_at"], items))
+    return jobs

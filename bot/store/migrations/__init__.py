@@ -1,0 +1,1 @@
+"""Numbered SQL scripts. A released one is never edited."""
