@@ -9,14 +9,14 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 import matplotlib as mpl
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from bot.review.model import Label
+from bot.text import shorten
 
 CARD = "#22252b"
 PANEL = "#33373f"
@@ -31,27 +31,11 @@ DROP = "#ee5149"
 WIDTH_INCHES = 6.0
 DPI = 180
 
+# It ships with matplotlib, and has Latin, Greek and Cyrillic.
+_FONT = "DejaVu Sans"
+
 # matplotlib's settings and font caches are shared, and pictures are drawn in threads.
 _DRAWING = threading.Lock()
-
-
-@dataclass(frozen=True, slots=True)
-class LabelStyle:
-    color: str
-    marker: str
-    glyph: str
-
-
-LABEL_STYLES = {
-    Label.BRILLIANT: LabelStyle("#1fc7b4", "*", "!!"),
-    Label.ONLY_MOVE: LabelStyle("#5a9bf0", "P", "!"),
-    Label.BEST: LabelStyle("#6fbf5a", "o", "★"),
-    Label.EXCELLENT: LabelStyle("#8fbf6a", "o", "✔"),
-    Label.GOOD: LabelStyle("#9aa892", "o", "✓"),
-    Label.INACCURACY: LabelStyle("#f3c63f", "o", "?!"),
-    Label.MISTAKE: LabelStyle("#f5922f", "D", "?"),
-    Label.BLUNDER: LabelStyle("#ee5149", "X", "??"),
-}
 
 
 @contextmanager
@@ -60,7 +44,7 @@ def card(height_inches: float) -> Iterator[Figure]:
     with _DRAWING, mpl.rc_context():
         mpl.rcParams.update(
             {
-                "font.family": "DejaVu Sans",
+                "font.family": _FONT,
                 "font.size": 12,
                 "text.color": TEXT,
                 "text.parse_math": False,
@@ -90,3 +74,11 @@ def png(figure: Figure) -> bytes:
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure.savefig(buffer, format="png", facecolor=CARD, pil_kwargs={"compress_level": 3})
     return buffer.getvalue()
+
+
+def drawable(text: str, limit: int) -> str:
+    """Somebody's words without the characters that the font lacks; empty if those were most."""
+    font = font_manager.get_font(font_manager.findfont(_FONT))
+    line = shorten(text, limit)
+    known = "".join(c for c in line if font.get_char_index(ord(c))).strip()
+    return known if 2 * len(known) > len(line) else ""

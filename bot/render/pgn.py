@@ -1,0 +1,78 @@
+"""A review as annotated PGN: NAGs, [%eval], clocks, and the better lines."""
+
+import re
+
+import chess
+import chess.pgn
+
+from bot.games import tags
+from bot.render import wording
+from bot.review.model import Label, MoveReview, Review
+from bot.score import WhiteScore
+from bot.text import shorten
+
+_NAGS = {
+    Label.BRILLIANT: chess.pgn.NAG_BRILLIANT_MOVE,
+    Label.ONLY_MOVE: chess.pgn.NAG_GOOD_MOVE,
+    Label.INACCURACY: chess.pgn.NAG_DUBIOUS_MOVE,
+    Label.MISTAKE: chess.pgn.NAG_MISTAKE,
+    Label.BLUNDER: chess.pgn.NAG_BLUNDER,
+}
+_TAG_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_]*")
+# These are written from the board, whatever the source said.
+_SETUP_TAGS = {"fen", "setup", "variant"}
+_LONGEST_TAG = 255
+
+
+def annotated_pgn(review: Review) -> str:
+    pgn = chess.pgn.Game()
+    pgn.setup(review.game.start_board())
+    pgn.headers.update(_headers(review))
+    node: chess.pgn.GameNode = pgn
+    for move in review.moves:
+        played = node.add_main_variation(chess.Move.from_uci(move.uci))
+        _annotate(played, move, review.analysis.positions[move.ply].score)
+        if move.label.is_error and wording.better_move(move):
+            line = review.analysis.positions[move.ply - 1].line[: len(move.best_line)]
+            node.add_line(map(chess.Move.from_uci, line))
+        node = played
+    return pgn.accept(chess.pgn.StringExporter(columns=100)) + "\n"
+
+
+def file_stem(headers: tags.Headers) -> str:
+    """A name for the game's files that is safe on any disk."""
+    return re.sub(r"\W+", "-", wording.pairing(headers, 24)).strip("-").lower()
+
+
+def _headers(review: Review) -> dict[str, str]:
+    headers = {
+        name: shorten(value, _LONGEST_TAG)
+        for name, value in review.game.headers.items()
+        if _TAG_NAME.fullmatch(name) and name.lower() not in _SETUP_TAGS
+    }
+    headers["Result"] = tags.result(review.game.headers)
+    if review.opening:
+        headers |= {"ECO": review.opening.eco, "Opening": review.opening.name}
+    engine = review.analysis.engine
+    headers["Annotator"] = f"Afterboard, {engine}" if engine else "Afterboard"
+    for color in chess.COLORS:
+        if (accuracy := review.side(color).accuracy) is not None:
+            headers[f"{tags.side_name(color)}Accuracy"] = f"{accuracy:.1f}"
+    return headers
+
+
+def _annotate(node: chess.pgn.ChildNode, move: MoveReview, score: WhiteScore) -> None:
+    words = []
+    if move.label in _NAGS:
+        node.nags.add(_NAGS[move.label])
+        loss = f" (-{move.loss:.0f} Win%)" if move.label.is_error else ""
+        words.append(f"{move.label.display_name}{loss}.")
+    if move.explanation:
+        words.append(move.explanation.text)
+    # Checkmate on the board has no [%eval]: "#0" would not say who won.
+    if score.mate_in != 0:
+        words.append(f"[%eval {str(score).removeprefix('+')}]")
+    if words:
+        node.comments.append(" ".join(words))
+    if move.clock is not None:
+        node.set_clock(move.clock)

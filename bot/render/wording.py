@@ -1,0 +1,58 @@
+"""Plain phrases about a review, which Discord, the terminal and the pictures share."""
+
+import chess
+
+from bot.games import tags
+from bot.games.model import Game
+from bot.render.labels import LABEL_STYLES
+from bot.review.model import GameRating, MoveReview, Review
+from bot.text import plural, shorten
+
+
+def pairing(headers: tags.Headers, limit: int = 40) -> str:
+    return " vs ".join(shorten(tags.player(headers, color), limit) for color in chess.COLORS)
+
+
+def length(game: Game) -> str:
+    return plural((len(game.moves) + 1) // 2, "move")
+
+
+def facts(game: Game) -> list[str]:
+    """What is known of the occasion, each fact on one short line."""
+    control = tags.time_control(game.headers)
+    known = (
+        length(game),
+        "Chess960" if game.chess960 else None,
+        control and f"{control} {control.speed}",
+        tags.text(game.headers, "Event"),
+        tags.date_text(game.headers),
+    )
+    return [shorten(fact, 40) for fact in known if fact]
+
+
+def marked(move: MoveReview) -> str:
+    """Such as 18.Bd6??"""
+    return move.numbered + (LABEL_STYLES[move.label].glyph if move.label.is_notable else "")
+
+
+def better_move(move: MoveReview) -> str | None:
+    """The engine's move in SAN, where it is not the one played."""
+    return move.best_line[0] if move.best_line and move.best != move.uci else None
+
+
+def swing(move: MoveReview) -> str:
+    return (
+        f"{tags.side_name(move.color)}'s chances fell from {move.win_before:.0f}% "
+        f"to {move.win_after:.0f}%"
+    )
+
+
+def rating_range(rating: GameRating) -> str:
+    return f"{rating.value} ({rating.low}–{rating.high})"
+
+
+def book_exit(review: Review) -> MoveReview | None:
+    """The first move after the last known position."""
+    if review.opening is None or review.opening.book_plies >= len(review.moves):
+        return None
+    return review.moves[review.opening.book_plies]
