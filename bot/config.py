@@ -37,8 +37,8 @@ class Settings(BaseSettings):
     labels: LabelScheme = LabelScheme.DETAILED
     refuse_unfinished: bool = False
 
-    max_games_per_request: int = Field(20, ge=1, le=200)
-    max_import_games: int = Field(50, ge=1, le=500)
+    max_games_per_request: int = Field(20, ge=1, le=100)
+    max_import_games: int = Field(50, ge=1, le=100)
     max_requests_per_member: int = Field(3, ge=1)
     max_requests_total: int = Field(100, ge=1)
     leaderboard_min_games: int = Field(5, ge=1)
@@ -116,6 +116,18 @@ def load_config(path: str | Path | None = None) -> Settings:
         return Settings(**values)
     except ValidationError as error:
         raise SettingsError(_describe(error)) from None
+
+
+def overridden(settings: Settings, **options: Any) -> Settings:
+    """The settings with the command-line options that were given, checked like any others."""
+    changed = settings.model_copy()
+    try:
+        for key, value in options.items():
+            if value is not None:
+                Settings.__pydantic_validator__.validate_assignment(changed, key, value)
+    except ValidationError as error:
+        raise SettingsError(_describe(error)) from None
+    return changed
 
 
 def _read_toml(file: Path) -> dict[str, Any]:

@@ -1,0 +1,70 @@
+"""Everything that a running bot holds open."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from typing import Self
+
+from bot.config import Settings
+from bot.metrics import Metrics
+from bot.services import preferences
+from bot.services.analyses import AnalysisService
+from bot.services.delivery import Delivery
+from bot.services.job_work import JobWork
+from bot.services.jobs import JobService
+from bot.services.preferences import Preferences
+from bot.services.recent import RecentGames
+from bot.services.reviews import ReviewService
+from bot.services.sources import GameSources
+from bot.store import cleanup
+from bot.store.database import Database
+
+_log = logging.getLogger(__name__)
+
+
+class Services:
+    def __init__(
+        self, settings: Settings, db: Database, delivery: Delivery, clock: Callable[[], float]
+    ) -> None:
+        self.settings = settings
+        self.db = db
+        # Unix seconds.
+        self.clock = clock
+        self.metrics = Metrics()
+        self.sources = GameSources(settings)
+        self.analyses = AnalysisService(settings, db, clock)
+        self.reviews = ReviewService(db)
+        work = JobWork(settings, db, self.analyses, self.reviews, delivery, self.metrics, clock)
+        self.jobs = JobService(settings, db, self.analyses, work, delivery, self.metrics, clock)
+        self.recent = RecentGames(self.sources, clock)
+        self.metrics.watch(
+            queue_depth=lambda: self.jobs.count,
+            engines=lambda: self.analyses.engines.slots,
+            engine_restarts=lambda: self.analyses.engines.restarts,
+        )
+
+    @classmethod
+    async def open(
+        cls, settings: Settings, delivery: Delivery, clock: Callable[[], float] = time.time
+    ) -> Self:
+        return cls(settings, await Database.open(settings.database_path), delivery, clock)
+
+    async def preferences(self, guild_id: int | None) -> Preferences:
+        return await preferences.in_server(self.db, self.settings, guild_id)
+
+    async def tidy(self) -> None:
+        if pruned := await cleanup.prune(self.db, self.clock(), self.settings.prune_after_days):
+            _log.info("Pruned %d analyses that no history holds", pruned)
+        await self.reviews.rebuild_summaries()
+
+    async def close(self) -> None:
+        # Last in, first out; and one failure does not keep the rest open.
+        async with AsyncExitStack() as closing:
+            closing.push_async_callback(self.db.close)
+            closing.push_async_callback(asyncio.to_thread, self.metrics.close)
+            closing.push_async_callback(self.sources.close)
+            closing.push_async_callback(self.recent.close)
+            closing.push_async_callback(self.analyses.close)
+            closing.push_async_callback(self.jobs.close)

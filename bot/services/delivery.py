@@ -1,0 +1,19 @@
+"""What a front must do for the results of jobs to reach members."""
+
+from typing import Protocol
+
+from bot.services.analyses import Standing
+from bot.store.jobs import Job
+
+
+class Delivery(Protocol):
+    """Each call but `progress` raises only where trying again later could help."""
+
+    async def progress(self, job: Job, standing: Standing) -> None:
+        """`standing` is of the first game that has no review yet. Never raises."""
+
+    async def finished(self, job: Job) -> None: ...
+
+    async def cancelled(self, job: Job) -> None: ...
+
+    async def failed(self, job: Job, reason: str) -> None: ...

@@ -1,0 +1,109 @@
+"""The work of one job: analyse each game, then put its review in the member's history."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from bot.analysis import Analysis
+from bot.config import Settings
+from bot.engine.analyser import Priority
+from bot.engine.plan import SearchPlan
+from bot.errors import StorageError
+from bot.history.summary import summarise
+from bot.metrics import Metrics
+from bot.review.build import build_review
+from bot.services.analyses import AnalysisService, PendingAnalysis
+from bot.services.delivery import Delivery
+from bot.services.reviews import ReviewService
+from bot.store import jobs, reviews
+from bot.store.database import Database
+from bot.store.jobs import SINGLE_REVIEW, Job
+
+_log = logging.getLogger(__name__)
+
+# A stored analysis is back before this, and then no progress need be shown.
+_FIRST_PROGRESS_SECONDS = 0.25
+# Discord's limits on edits are unpublished; one every few seconds is safe.
+_PROGRESS_SECONDS = 3.0
+_SAVE_RETRY_SECONDS = (1.0, 5.0, 20.0)
+
+
+class JobWork:
+    def __init__(
+        self,
+        settings: Settings,
+        db: Database,
+        analyses: AnalysisService,
+        review_service: ReviewService,
+        delivery: Delivery,
+        metrics: Metrics,
+        clock: Callable[[], float],
+    ) -> None:
+        self._settings, self._db, self._analyses = settings, db, analyses
+        self._reviews, self._delivery, self._clock = review_service, delivery, clock
+        self._metrics = metrics
+
+    async def review_games(self, job: Job) -> None:
+        request = job.request
+        plan = SearchPlan(effort=request.effort, hash_mb=self._settings.hash_mb)
+        priority = Priority.SINGLE if request.kind == SINGLE_REVIEW else Priority.BULK
+        next_report = time.monotonic() + _FIRST_PROGRESS_SECONDS
+        for position, item in enumerate(job.games):
+            if item.review_id is not None:
+                continue
+            with self._analyses.request(
+                item.game, plan, owner=request.requester_id, priority=priority
+            ) as pending:
+                next_report = await self._report_until_done(job, pending, next_report)
+                analysis = await pending.result()
+            await self._record(job, position, analysis)
+
+    async def _report_until_done(self, job: Job, pending: PendingAnalysis, due: float) -> float:
+        """Returns when the next report is due."""
+        waited = 0.0
+        while not await pending.wait(max(0.0, due - time.monotonic())):
+            standing = pending.standing
+            if standing.place:
+                waited = self._clock() - job.accepted_at
+            await self._delivery.progress(job, standing)
+            due = time.monotonic() + _PROGRESS_SECONDS
+        if job.request.kind == SINGLE_REVIEW:
+            self._metrics.record_wait(waited)
+        return due
+
+    async def _record(self, job: Job, position: int, analysis: Analysis) -> None:
+        request, item = job.request, job.games[position]
+        review = await asyncio.to_thread(
+            build_review, item.game, analysis, request.method, request.scheme
+        )
+        new = reviews.NewReview(
+            user_id=request.member_id,
+            game=item.game,
+            analysis=analysis,
+            summary=await asyncio.to_thread(summarise, review),
+            effort=request.effort,
+            method=request.method,
+            scheme=request.scheme,
+            side=item.side,
+            private=request.private,
+            place_id=request.destination.public_place,
+        )
+        review_id = await self._save_patiently(job, position, new)
+        item.review_id = review_id
+        self._reviews.keep_ready(review_id, review)
+
+    async def _save_patiently(self, job: Job, position: int, new: reviews.NewReview) -> int:
+        for delay in _SAVE_RETRY_SECONDS:
+            with suppress(StorageError):
+                return await self._save(job, position, new)
+            _log.warning("The review could not be stored; trying again in %.0f s", delay)
+            await asyncio.sleep(delay)
+        return await self._save(job, position, new)
+
+    async def _save(self, job: Job, position: int, new: reviews.NewReview) -> int:
+        async with self._db.transaction() as transaction:
+            review_id = await reviews.save(transaction, new, self._clock())
+            await jobs.mark_reviewed(transaction, job, position, review_id)
+        return review_id
