@@ -1,0 +1,146 @@
+"""The Discord client: it opens and closes the services, and lists the cogs."""
+
+import asyncio
+import hashlib
+import importlib
+import json
+import logging
+import signal
+from contextlib import suppress
+
+import aiohttp
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.config import Settings
+from bot.errors import SettingsError, UnavailableError
+from bot.services.container import Services
+from bot.store import state
+from cogs.common import replies
+from cogs.common.actions import Router
+from cogs.common.delivery import DiscordDelivery
+from cogs.common.jobs import cancel
+
+_log = logging.getLogger(__name__)
+
+_COGS = (
+    "cogs.review.cog",
+    "cogs.help.cog",
+    "cogs.status",
+    "cogs.upkeep",
+)
+
+# Replies to commands need none of these; they are for results that outlive the interaction.
+_PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+)
+
+
+class _Tree(app_commands.CommandTree["Afterboard"]):
+    async def interaction_check(self, interaction: replies.Interaction, /) -> bool:
+        replies.note_reference(interaction)
+        return True
+
+    async def on_error(
+        self, interaction: replies.Interaction, error: app_commands.AppCommandError, /
+    ) -> None:
+        await replies.report(interaction, getattr(error, "original", error))
+
+
+class Afterboard(commands.AutoShardedBot):
+    # Set once the bot has logged in.
+    services: Services
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            tree_cls=_Tree,
+        )
+        self.settings = settings
+        self.actions = Router()
+        self.delivery = DiscordDelivery(self)
+        self._is_open = False
+
+    async def setup_hook(self) -> None:
+        self.services = await Services.open(self.settings, self.delivery)
+        self._is_open = True
+        if port := self.settings.metrics_port:
+            self.services.metrics.serve(self.settings.metrics_host, port)
+        self.actions.add(cancel)
+        for name in _COGS:
+            # Not load_extension, which would run a second copy of a module that others import.
+            await importlib.import_module(name).setup(self)
+        await self._sync_if_changed()
+        if self.application_id:
+            invite = discord.utils.oauth_url(self.application_id, permissions=_PERMISSIONS)
+            _log.info("Invite the bot with %s", invite)
+
+    async def _sync_if_changed(self) -> None:
+        described = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        digest = hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
+        key = f"commands:{self.application_id}"
+        if await state.read(self.services.db, key) != digest:
+            await self.tree.sync()
+            await state.write(self.services.db, key, digest)
+            _log.info("Sent %d commands to Discord", len(described))
+
+    async def on_interaction(self, interaction: replies.Interaction) -> None:
+        await self.actions.dispatch(interaction)
+
+    async def close(self) -> None:
+        try:
+            if self._is_open:
+                self._is_open = False
+                for name in list(self.cogs):
+                    await self.remove_cog(name)
+                await self.services.close()
+        finally:
+            await super().close()
+
+
+def create_bot(settings: Settings) -> Afterboard:
+    """The bot, not yet connected."""
+    return Afterboard(settings)
+
+
+async def serve(settings: Settings, token: str) -> None:
+    """Runs the bot until a signal asks it to stop."""
+    stop = asyncio.Event()
+    # Windows has no such handlers; there Ctrl-C cancels this task, which closes the bot too.
+    with suppress(NotImplementedError):
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with create_bot(settings) as bot:
+        running, stopping = asyncio.create_task(_run(bot, token)), asyncio.create_task(stop.wait())
+        try:
+            await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
+            if running.done():
+                running.result()
+            _log.info("Stopping; accepted work resumes at the next start")
+        finally:
+            running.cancel()
+            stopping.cancel()
+            await asyncio.wait([running, stopping])
+
+
+async def _run(bot: Afterboard, token: str) -> None:
+    try:
+        await bot.start(token)
+    except discord.LoginFailure:
+        raise SettingsError(
+            "Discord refused the token: press Reset Token on your application's Bot page, and "
+            "set DISCORD_TOKEN to the new one."
+        ) from None
+    except (aiohttp.ClientError, OSError, discord.DiscordServerError) as error:
+        raise UnavailableError(
+            f"Discord cannot be reached ({error}): check this machine's network."
+        ) from None

@@ -1,0 +1,202 @@
+"""`afterboard review`."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from bot.analysis import Analysis
+from bot.cli.common import (
+    ConfigOption,
+    JsonOption,
+    PlayerOption,
+    SourceArgument,
+    complain,
+    print_json,
+    read_entries,
+)
+from bot.cli.review_output import print_review, review_json, write_files
+from bot.config import Settings, load_config, overridden
+from bot.engine.analyser import Priority
+from bot.engine.plan import SearchPlan
+from bot.errors import SettingsError, UserError
+from bot.games.model import Game
+from bot.games.reader import GameEntry
+from bot.options import AccuracyMethod, Effort, LabelScheme
+from bot.review.build import build_review
+from bot.review.file_evals import analysis_from_evals
+from bot.services.analyses import AnalysisService
+from bot.services.sources import GameSources
+from bot.store.database import Database
+from bot.text import plural
+
+_PROGRESS_SECONDS = 0.2
+
+
+class _Evals(StrEnum):
+    ENGINE = "engine"
+    PGN = "pgn"
+
+
+@dataclass(frozen=True, slots=True)
+class _Task:
+    source: str
+    game: str | None
+    player: str | None
+    # None takes the scores from the file.
+    plan: SearchPlan | None
+    use_store: bool
+    out: Path | None
+    as_json: bool
+
+
+def review(
+    source: SourceArgument,
+    game: Annotated[
+        str | None, typer.Option(metavar="N|all", help="Which game of several, from 1.")
+    ] = None,
+    effort: Annotated[Effort | None, typer.Option(help="The search budget.")] = None,
+    depth: Annotated[
+        int | None, typer.Option(metavar="N", help="Search each position to depth N instead.")
+    ] = None,
+    engine: Annotated[
+        str | None, typer.Option(metavar="CMD", help="The engine's command line.")
+    ] = None,
+    hash_mb: Annotated[
+        int | None, typer.Option("--hash", metavar="MB", min=1, help="Each engine's hash.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="The number of engines.")
+    ] = None,
+    evals: Annotated[
+        _Evals, typer.Option(help="pgn: use the file's own evaluations, and no engine.")
+    ] = _Evals.ENGINE,
+    accuracy: Annotated[AccuracyMethod | None, typer.Option(help="The accuracy method.")] = None,
+    labels: Annotated[LabelScheme | None, typer.Option(help="The label scheme.")] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither read nor write stored analyses.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the chart and annotated PGN there.")
+    ] = None,
+    player: PlayerOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Review a game: accuracy, labelled moves and the turning point."""
+    if depth is not None and effort is not None:
+        raise UserError("--depth takes the place of --effort: give one of them.")
+    if evals is _Evals.PGN and (depth is not None or effort is not None):
+        raise UserError("--evals pgn searches nothing, so it takes neither --depth nor --effort.")
+    settings = overridden(
+        load_config(config),
+        engine=engine,
+        hash_mb=hash_mb,
+        workers=workers,
+        accuracy=accuracy,
+        labels=labels,
+    )
+    if engine:
+        settings = settings.model_copy(update={"queue_url": None})
+    plan = SearchPlan(effort=effort or settings.effort, depth=depth, hash_mb=settings.hash_mb)
+    task = _Task(
+        source, game, player, None if evals is _Evals.PGN else plan, not no_cache, out, as_json
+    )
+    if not asyncio.run(_review_all(settings, task)):
+        raise typer.Exit(2)
+
+
+async def _review_all(settings: Settings, task: _Task) -> bool:
+    """Whether every game could be reviewed. One that cannot does not stop the rest."""
+    async with AsyncExitStack() as resources:
+        sources = GameSources(settings)
+        resources.push_async_callback(sources.close)
+        entries = await read_entries(sources, task.source, task.player)
+        chosen = _choose(entries, task.game)
+        if task.out:
+            _make_folder(task.out)
+        analyse = await _open_analysis(settings, task, resources)
+        all_reviewed = True
+        for entry in chosen:
+            try:
+                game = await sources.load(entry, refuse_unfinished=settings.refuse_unfinished)
+                analysis = await analyse(game)
+            except SettingsError:
+                raise
+            except UserError as error:
+                complain(f"Game {entry.number}: {error}" if len(entries) > 1 else str(error))
+                all_reviewed = False
+                continue
+            result = build_review(game, analysis, settings.accuracy, settings.labels)
+            if task.as_json:
+                print_json(review_json(result, entry.number))
+            else:
+                print_review(result)
+            if task.out:
+                for path in write_files(result, task.out, entry.number):
+                    complain(f"Wrote {path}")
+        return all_reviewed
+
+
+def _choose(entries: list[GameEntry], game: str | None) -> list[GameEntry]:
+    count = plural(len(entries), "game")
+    if game is None and len(entries) > 1:
+        raise UserError(
+            f"That holds {count}: give --game N or --game all. `afterboard games` lists them."
+        )
+    if game is None or game.lower() == "all":
+        return entries
+    if not (game.isdecimal() and len(game) < 10 and 1 <= int(game) <= len(entries)):
+        raise UserError(f"There is no game {game}: that holds {count}, counted from 1.")
+    return [entries[int(game) - 1]]
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+
+
+async def _open_analysis(
+    settings: Settings, task: _Task, resources: AsyncExitStack
+) -> Callable[[Game], Awaitable[Analysis]]:
+    if (plan := task.plan) is None:
+        return lambda game: asyncio.to_thread(analysis_from_evals, game)
+    db = await Database.open(settings.database_path) if task.use_store else None
+    if db:
+        resources.push_async_callback(db.close)
+    service = AnalysisService(settings, db, time.time, say=complain)
+    resources.push_async_callback(service.close)
+    return lambda game: _analyse_with_progress(service, game, plan)
+
+
+async def _analyse_with_progress(
+    service: AnalysisService, game: Game, plan: SearchPlan
+) -> Analysis:
+    # Before the bar is drawn, since installing an engine has things to say.
+    await service.analyser()
+    console = Console(stderr=True)
+    bar = Progress(
+        TextColumn("Analysing"),
+        BarColumn(),
+        TaskProgressColumn(),
+        console=console,
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    with bar, service.request(game, plan, owner=0, priority=Priority.SINGLE) as pending:
+        row = bar.add_task("", total=1)
+        while not await pending.wait(_PROGRESS_SECONDS):
+            bar.update(row, completed=pending.standing.fraction, refresh=True)
+        return await pending.result()

@@ -1,0 +1,154 @@
+"""A review for the terminal: as tables, as JSON, and as files."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import chess
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from bot.errors import UserError
+from bot.games import tags
+from bot.render import wording
+from bot.render.labels import LABEL_STYLES
+from bot.render.pgn import annotated_pgn, file_stem
+from bot.review.model import Label, MoveReview, Phase, Review, SideReview
+from bot.text import shorten
+
+_DECIMALS = 4
+
+
+def review_json(review: Review, number: int) -> dict[str, Any]:
+    analysis, turn = review.analysis, review.turning_point
+    return {
+        "white": _side_json(review, chess.WHITE),
+        "black": _side_json(review, chess.BLACK),
+        "moves": [_move_json(move) for move in review.moves],
+        "engine": {"name": analysis.engine, "nodes": analysis.nodes if analysis.engine else None},
+        "number": number,
+        "result": tags.result(review.game.headers),
+        "opening": review.opening and asdict(review.opening),
+        "turning_point": turn and turn.ply,
+        "notes": review.game.notes,
+    }
+
+
+def _side_json(review: Review, color: chess.Color) -> dict[str, Any]:
+    side = review.side(color)
+    return {
+        "name": tags.text(review.game.headers, tags.side_name(color)),
+        "accuracy": _rounded(side.accuracy),
+        "labels": dict(side.labels),
+        "game_rating": side.game_rating and asdict(side.game_rating),
+        "phase_accuracy": {phase: _rounded(side.phase_accuracy.get(phase)) for phase in Phase},
+        "time_trouble_errors": side.time_trouble_errors,
+    }
+
+
+def _move_json(move: MoveReview) -> dict[str, Any]:
+    return {
+        "ply": move.ply,
+        "san": move.san,
+        "uci": move.uci,
+        "best": move.best,
+        "label": move.label,
+        "win_before": _rounded(move.win_before),
+        "win_after": _rounded(move.win_after),
+        "loss": _rounded(move.loss),
+        "accuracy": _rounded(move.accuracy),
+        "phase": move.phase,
+        "explanation": move.explanation and move.explanation.text,
+        "explanation_kind": move.explanation and move.explanation.kind,
+    }
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, _DECIMALS)
+
+
+def print_review(review: Review) -> None:
+    # Names are people's text, so nothing here is read as rich's markup.
+    console = Console(markup=False, emoji=False, highlight=False)
+    game = review.game
+    console.print(f"{wording.pairing(game.headers)}  {tags.result(game.headers)}", style="bold")
+    console.print(" · ".join(wording.facts(game)))
+    if review.opening:
+        console.print(f"{review.opening.eco} {review.opening.name}")
+    for note in game.notes:
+        console.print(shorten(note, 300), style="italic")
+    console.print(_sides_table(review))
+    if any(move.label.is_notable for move in review.moves):
+        console.print(_moves_table(review))
+    if turn := review.turning_point:
+        console.print(f"Turning point: {wording.marked(turn)}  {wording.swing(turn)}.")
+    for reason in {side.rating_withheld for side in (review.white, review.black)} - {None}:
+        console.print(f"No game rating: {reason}.", style="dim")
+    source = review.analysis.engine or "The file's own evaluations"
+    console.print(
+        f"{source} · {review.method} accuracy · game ratings on Lichess's scale, 80% range\n",
+        style="dim",
+    )
+
+
+def _sides_table(review: Review) -> Table:
+    sides = (review.white, review.black)
+    table = Table("", box=box.SIMPLE)
+    for name in ("White", "Black"):
+        table.add_column(name, justify="right")
+    table.add_row("Accuracy", *(_figure(side.accuracy) for side in sides), style="bold")
+    for phase in Phase:
+        if any(phase in side.phase_accuracy for side in sides):
+            table.add_row(f"  {phase}", *(_figure(s.phase_accuracy.get(phase)) for s in sides))
+    table.add_row("Game rating", *map(_rating, sides), end_section=True)
+    for label in review.white.labels:
+        table.add_row(_colored(label), *(str(side.labels[label]) for side in sides))
+    return table
+
+
+def _moves_table(review: Review) -> Table:
+    table = Table(box=box.SIMPLE)
+    for name in ("Move", "Label", "Loss", "Best"):
+        table.add_column(name, no_wrap=True, justify="right" if name == "Loss" else "left")
+    table.add_column("Why")
+    for move in review.moves:
+        if move.label.is_notable:
+            table.add_row(
+                wording.marked(move),
+                _colored(move.label),
+                f"{move.loss:.1f}" if move.label.is_error else "",
+                wording.better_move(move) if move.label.is_error else "",
+                move.explanation.text if move.explanation else "",
+            )
+    return table
+
+
+def _colored(label: Label) -> Text:
+    return Text(label.display_name, style=LABEL_STYLES[label].color)
+
+
+def _figure(accuracy: float | None) -> str:
+    return "-" if accuracy is None else f"{accuracy:.1f}"
+
+
+def _rating(side: SideReview) -> str:
+    return wording.rating_range(side.game_rating) if side.game_rating else "-"
+
+
+def write_files(review: Review, folder: Path, number: int) -> list[Path]:
+    # Imported here: matplotlib takes longer to load than a stored review takes to print.
+    from bot.render.win_chart import draw_win_chart
+
+    stem = f"{number}-{file_stem(review.game.headers)}"
+    files = {
+        folder / f"{stem}.png": draw_win_chart(review),
+        folder / f"{stem}.pgn": annotated_pgn(review).encode(),
+    }
+    for path, content in files.items():
+        try:
+            path.write_bytes(content)
+        except OSError as error:
+            raise UserError(f"Cannot write {path}: {error.strerror}.") from None
+    return list(files)

@@ -1,0 +1,32 @@
+"""`afterboard run`."""
+
+import asyncio
+
+from bot.cli.common import ConfigOption
+from bot.config import load_config
+from bot.engine.locate import find_engine
+from bot.errors import SettingsError
+from bot.logs import setup_logging
+from bot.store.database import storage_errors
+from bot.store.schema import stored_format
+
+
+def run(config: ConfigOption = None) -> None:
+    """Connect to Discord and serve."""
+    settings = load_config(config)
+    token = settings.discord_token and settings.discord_token.get_secret_value().strip()
+    if not token or not (token.isascii() and token.isprintable()):
+        raise SettingsError(
+            "There is no usable token: set DISCORD_TOKEN to the one on your application's Bot page "
+            "at https://discord.com/developers/applications."
+        )
+    # Both refuse what could only fail later, with members waiting.
+    if not settings.queue_url:
+        find_engine(settings)
+    with storage_errors():
+        stored_format(settings.database_path)
+    setup_logging(settings)
+    # Imported here: the other commands start much sooner without discord.py and matplotlib.
+    from bot.app import serve
+
+    asyncio.run(serve(settings, token))

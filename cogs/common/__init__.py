@@ -1,0 +1,1 @@
+"""What every cog needs: replies, buttons, escaping and delivery."""

@@ -1,0 +1,120 @@
+"""Buttons and menus that outlive a restart: all their state is in their id.
+
+An id reads `ab:<name>:<argument>:...`. Names and the order of arguments are part of a release;
+an argument added later needs a default.
+"""
+
+import inspect
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Concatenate, Generic, ParamSpec
+
+import discord
+
+from bot.errors import UserError
+from cogs.common.replies import Component, Interaction, note_reference, report
+
+_P = ParamSpec("_P")
+_PREFIX = "ab"
+_LARGEST_INTEGER = 2**63 - 1
+_UNKNOWN = "That button is not one that this version of the bot knows."
+
+_Handler = Callable[Concatenate[Interaction, _P], Awaitable[None]]
+
+
+class Action(Generic[_P]):
+    """A handler whose arguments are `int`, or `str` with no colon or hash sign in it."""
+
+    def __init__(self, name: str, handler: _Handler[_P]) -> None:
+        self.name = name
+        self._handler = handler
+        self._parameters = list(inspect.signature(handler).parameters.values())[1:]
+
+    def id(self, *args: _P.args, **kwargs: _P.kwargs) -> str:
+        parts = [str(int(part) if isinstance(part, bool) else part) for part in args]
+        if kwargs or any(":" in part or "#" in part for part in parts):
+            raise ValueError(f"{self.name} cannot carry {args} {kwargs}")
+        return ":".join([_PREFIX, self.name, *parts])
+
+    async def run(self, interaction: Interaction, parts: Sequence[str]) -> None:
+        try:
+            inspect.signature(self._handler).bind(interaction, *parts)
+            values = [
+                stored_integer(part) if parameter.annotation is int else part
+                for parameter, part in zip(self._parameters, parts, strict=False)
+            ]
+        except TypeError:
+            raise UserError(_UNKNOWN) from None
+        handler: Callable[..., Awaitable[None]] = self._handler
+        await handler(interaction, *values)
+
+
+def action(name: str) -> Callable[[_Handler[_P]], Action[_P]]:
+    return lambda handler: Action(name, handler)
+
+
+def stored_integer(text: str) -> int:
+    """A number from an id or a menu's value."""
+    if not text.removeprefix("-").isdecimal() or abs(int(text)) > _LARGEST_INTEGER:
+        raise UserError(_UNKNOWN)
+    return int(text)
+
+
+class Router:
+    def __init__(self) -> None:
+        self._actions: dict[str, Action[Any]] = {}
+
+    def add(self, *actions: Action[Any]) -> None:
+        for new in actions:
+            if self._actions.setdefault(new.name, new) is not new:
+                raise ValueError(f"Two actions are called {new.name}")
+
+    async def dispatch(self, interaction: Interaction) -> None:
+        custom_id = str(_payload(interaction).get("custom_id", ""))
+        prefix, _, rest = custom_id.partition("#")[0].partition(":")
+        if interaction.type is not discord.InteractionType.component or prefix != _PREFIX:
+            return
+        name, *parts = rest.split(":")
+        note_reference(interaction)
+        try:
+            if name not in self._actions:
+                raise UserError(_UNKNOWN)
+            await self._actions[name].run(interaction, parts)
+        except Exception as error:
+            await report(interaction, error)
+
+
+def chosen(interaction: Interaction) -> str:
+    """The value picked in a menu."""
+    return str(_payload(interaction)["values"][0])
+
+
+def _payload(interaction: Interaction) -> dict[str, Any]:
+    return dict(interaction.data or {})
+
+
+def button(
+    custom_id: str,
+    label: str | None,
+    *,
+    emoji: str | None = None,
+    style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+    disabled: bool = False,
+) -> Component:
+    return discord.ui.Button(
+        custom_id=custom_id, label=label, emoji=emoji, style=style, disabled=disabled
+    )
+
+
+def menu(custom_id: str, placeholder: str, options: Sequence[discord.SelectOption]) -> Component:
+    return discord.ui.Select(custom_id=custom_id, placeholder=placeholder, options=list(options))
+
+
+def pager(id_of_page: Callable[[int], str], page: int, pages: int) -> list[Component]:
+    """Previous and next for a page counted from 0; nothing where there is one page."""
+    if pages <= 1:
+        return []
+    return [
+        button(id_of_page(max(page - 1, 0)), "Previous", disabled=page == 0),
+        button(id_of_page(page), f"{page + 1} / {pages}", disabled=True),
+        button(id_of_page(min(page + 1, pages - 1)), "Next", disabled=page == pages - 1),
+    ]

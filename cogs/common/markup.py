@@ -1,0 +1,56 @@
+"""Discord's Markdown and its limits."""
+
+import re
+from collections.abc import Iterable
+
+from bot.review.model import Label
+from bot.text import shorten
+
+COLOR = 0x5AA9F0
+QUIET_COLOR = 0x4A4F59
+
+DESCRIPTION_LIMIT = 4096
+FIELD_LIMIT = 1024
+MENU_LIMIT = 25
+
+SIDE_EMOJI = {True: "⚪", False: "⚫"}
+LABEL_EMOJI = {
+    Label.BRILLIANT: "💎",
+    Label.ONLY_MOVE: "🎯",
+    Label.BEST: "⭐",
+    Label.EXCELLENT: "✅",
+    Label.GOOD: "👍",
+    Label.INACCURACY: "🟡",
+    Label.MISTAKE: "🔶",
+    Label.BLUNDER: "❌",
+}
+
+_MARKUP = re.compile(r"[\\*_~`|\[\]<>]|^[#+-]", re.MULTILINE)
+_LIST_NUMBER = re.compile(r"^(\s*\d+)\.(?=\s)", re.MULTILINE)
+# No backslash stops an address or @everyone, but an invisible space does.
+_LINK_OR_PING = re.compile(r"(?<=:)(?=//)|(?<=@)(?=\S)|(?<=discord)(?=\.gg)", re.IGNORECASE)
+
+
+def escape(text: str) -> str:
+    """For content, titles, descriptions and fields. Footers and components are plain already."""
+    text = _LIST_NUMBER.sub(r"\1\\.", _MARKUP.sub(r"\\\g<0>", text))
+    return _LINK_OR_PING.sub("\u200b", text)
+
+
+def literal(text: str, limit: int = 40) -> str:
+    """Somebody's words on one line, cut to `limit` characters and then escaped."""
+    return escape(shorten(text, limit))
+
+
+def code_block(lines: Iterable[str]) -> str:
+    """A table. About 32 characters fit across a phone."""
+    body = "\n".join(line.rstrip() for line in lines).replace("`", "'")
+    return f"```\n{body}\n```"
+
+
+def result_text(result: str) -> str:
+    return {"1-0": "1–0", "0-1": "0–1", "1/2-1/2": "½–½"}.get(result, "no result")
+
+
+def percent(accuracy: float | None) -> str:
+    return "–" if accuracy is None else f"{accuracy:.1f}"

@@ -1,0 +1,196 @@
+"""Answering an interaction: in time, to the right audience, and in plain words on failure."""
+
+import asyncio
+import functools
+import io
+import logging
+from collections import Counter
+from collections.abc import Callable, Coroutine, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+
+import discord
+
+from bot import logs
+from bot.errors import UnavailableError, UserError
+from cogs.common.markup import escape
+
+if TYPE_CHECKING:
+    from bot.app import Afterboard
+
+    Interaction = discord.Interaction[Afterboard]
+else:
+    Interaction = discord.Interaction
+Component = discord.ui.Button[Any] | discord.ui.Select[Any]
+
+_T = TypeVar("_T")
+_P = ParamSpec("_P")
+_Answer = Coroutine[Any, Any, None]
+_log = logging.getLogger(__name__)
+
+# Work that ends within this is answered directly, so its refusal never shows in the channel.
+_GRACE_SECONDS = 0.4
+_PLACEHOLDER = "afterboard.placeholder"
+_LONGEST_REFUSAL = 950
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    name: str
+    data: bytes
+    alt_text: str | None = None
+
+    def file(self) -> discord.File:
+        description = self.alt_text and self.alt_text[:1024]
+        return discord.File(io.BytesIO(self.data), self.name, description=description)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A whole message. It can be sent any number of times, by any route."""
+
+    content: str | None = None
+    embeds: Sequence[discord.Embed] = ()
+    uploads: Sequence[Upload] = ()
+    rows: Sequence[Sequence[Component]] = ()
+
+    def for_sending(self) -> dict[str, Any]:
+        parts: dict[str, Any] = {"content": self.content, "embeds": list(self.embeds)}
+        if self.uploads:
+            parts["files"] = [upload.file() for upload in self.uploads]
+        if view := self._view():
+            parts["view"] = view
+        return parts
+
+    def for_editing(self) -> dict[str, Any]:
+        return {
+            "content": self.content,
+            "embeds": list(self.embeds),
+            "attachments": [upload.file() for upload in self.uploads],
+            "view": self._view(),
+            # An edit does not inherit the first message's setting.
+            "allowed_mentions": discord.AllowedMentions.none(),
+        }
+
+    def _view(self) -> discord.ui.View | None:
+        rows = [row for row in self.rows if row]
+        if not rows:
+            return None
+        view = discord.ui.View(timeout=None)
+        seen: Counter[str] = Counter()
+        for number, row in enumerate(rows):
+            for component in row:
+                component.row = number
+                if component.custom_id:
+                    # "First" and "previous" can mean the same, but ids must differ.
+                    base = component.custom_id.partition("#")[0]
+                    component.custom_id = f"{base}#{seen[base]}" if seen[base] else base
+                    seen[base] += 1
+                view.add_item(component)
+        # Clicks are routed by their ids; a stopped view is not kept in discord.py's memory.
+        view.stop()
+        return view
+
+
+def place_of(interaction: Interaction) -> int | None:
+    return interaction.guild_id or interaction.channel_id
+
+
+async def think(interaction: Interaction, *, private: bool) -> None:
+    """Acknowledges with a new placeholder message, unless that has been done."""
+    if not interaction.response.is_done():
+        await interaction.response.defer(thinking=True, ephemeral=private)
+        interaction.extras[_PLACEHOLDER] = "private" if private else "public"
+
+
+async def promptly(interaction: Interaction, work: Coroutine[Any, Any, _T], *, private: bool) -> _T:
+    """Does `work`, acknowledging the interaction first unless it ends at once."""
+    task = asyncio.create_task(work)
+    try:
+        if not (await asyncio.wait([task], timeout=_GRACE_SECONDS))[0]:
+            await think(interaction, private=private)
+        return await task
+    finally:
+        task.cancel()
+
+
+async def send(interaction: Interaction, reply: Reply, *, private: bool) -> None:
+    """Sends a new message, or fills the placeholder that `think` left."""
+    if not interaction.response.is_done():
+        await interaction.response.send_message(**reply.for_sending(), ephemeral=private)
+        return
+    placeholder = interaction.extras.pop(_PLACEHOLDER, None)
+    if placeholder is None:
+        await interaction.followup.send(**reply.for_sending(), ephemeral=private)
+    elif placeholder == "public" and private:
+        # A placeholder's audience is fixed, and the first follow-up would land in it.
+        await interaction.edit_original_response(content="…")
+        await interaction.followup.send(**reply.for_sending(), ephemeral=True)
+        await interaction.delete_original_response()
+    else:
+        await interaction.edit_original_response(**reply.for_editing())
+
+
+async def update(interaction: Interaction, reply: Reply) -> None:
+    """Replaces the message that was clicked. Before slow work, call `response.defer()`."""
+    if interaction.response.is_done():
+        await interaction.edit_original_response(**reply.for_editing())
+    else:
+        await interaction.response.edit_message(**reply.for_editing())
+
+
+def refusal(error: Exception) -> str:
+    return escape(str(error)[:_LONGEST_REFUSAL])
+
+
+async def report(interaction: Interaction, error: Exception) -> None:
+    """The one handler of errors from commands, buttons and modals."""
+    if isinstance(error, UserError):
+        text = refusal(error)
+    elif isinstance(error, UnavailableError):
+        _log.error("%s", error)
+        text = refusal(error)
+    else:
+        _log.error("An interaction failed", exc_info=error)
+        text = f"Something went wrong on our side. Reference: `{logs.reference.get()}`."
+    if not isinstance(error, UserError):
+        interaction.client.services.metrics.record_error("interaction")
+    try:
+        await send(interaction, Reply(text), private=True)
+    except discord.HTTPException as failure:
+        _log.warning("The member could not be told: %s", failure)
+
+
+def refusing(command: Callable[_P, _Answer]) -> Callable[_P, _Answer]:
+    """For a command's callback: a UserError is its answer, and no error in discord.py's eyes."""
+
+    @functools.wraps(command)
+    async def answering(*args: _P.args, **kwargs: _P.kwargs) -> None:
+        try:
+            await command(*args, **kwargs)
+        except UserError as error:
+            await report(next(a for a in args if isinstance(a, discord.Interaction)), error)
+
+    return answering
+
+
+def note_reference(interaction: Interaction) -> None:
+    """Gives this task's log lines, and those of the tasks that it starts, a reference."""
+    logs.reference.set(f"{interaction.id:x}"[-10:])
+
+
+class Form(discord.ui.Modal):
+    """A modal whose failures are reported like a command's."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title=title, timeout=3600)
+
+    async def submitted(self, interaction: Interaction) -> None:
+        raise NotImplementedError
+
+    async def on_submit(self, interaction: discord.Interaction[Any], /) -> None:
+        note_reference(interaction)
+        try:
+            await self.submitted(interaction)
+        except Exception as error:
+            await report(interaction, error)

@@ -1,0 +1,10 @@
+"""The one door through which a click reaches a stored review."""
+
+from bot.services.reviews import OpenReview
+from cogs.common.replies import Interaction, place_of
+
+
+async def open_review(interaction: Interaction, review_id: int) -> OpenReview:
+    return await interaction.client.services.reviews.open(
+        review_id, viewer_id=interaction.user.id, place_id=place_of(interaction)
+    )

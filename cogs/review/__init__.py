@@ -1,0 +1,1 @@
+"""/review, and the buttons under a review."""

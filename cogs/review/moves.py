@@ -1,0 +1,77 @@
+"""The labelled moves: the notable ones in the review, and all of them page by page."""
+
+import math
+from collections.abc import Sequence
+
+import chess
+import discord
+
+from bot.games import tags
+from bot.render import wording
+from bot.review.model import Label, MoveReview, Review
+from cogs.common.markup import COLOR, LABEL_EMOJI, SIDE_EMOJI, escape
+
+_PLIES_A_PAGE = 40
+# With the summary, these keep a review under the 6,000 characters that a message may hold.
+_CHARACTERS_A_SIDE = 1450
+_LISTED_A_SIDE = 14
+_EXPLAINED_A_SIDE = 3
+
+
+def key_moves_embed(review: Review) -> discord.Embed:
+    embed = discord.Embed(
+        title="Key moves",
+        description="\n\n".join(_side_section(review, color) for color in chess.COLORS),
+        color=COLOR,
+    )
+    return embed.set_footer(text="Losses are points of Win%, the chance of winning.")
+
+
+def _side_section(review: Review, color: chess.Color) -> str:
+    notable = [move for move in review.moves if move.color == color and move.label.is_notable]
+    by_weight = sorted(notable, key=_weight, reverse=True)
+    # The summary explains the turning point already.
+    explained = [m for m in by_weight if m is not review.turning_point][:_EXPLAINED_A_SIDE]
+    lines: dict[int, str] = {}
+    for move in by_weight[:_LISTED_A_SIDE]:
+        line = move_line(move)
+        if move in explained and move.explanation:
+            line += f"\n-# {escape(move.explanation.text)}"
+        if sum(map(len, lines.values())) + len(line) > _CHARACTERS_A_SIDE:
+            break
+        lines[move.ply] = line
+    section = [f"**{SIDE_EMOJI[color]} {tags.side_name(color)}**"]
+    section += [lines[ply] for ply in sorted(lines)] or ["No errors."]
+    if left_out := len(notable) - len(lines):
+        section.append(f"…and {left_out} more, under **All moves**.")
+    return "\n".join(section)
+
+
+def _weight(move: MoveReview) -> float:
+    """Brilliant moves come first; an only move weighs about as much as a small mistake."""
+    return {Label.BRILLIANT: 100.0, Label.ONLY_MOVE: 10.0}.get(move.label, move.loss)
+
+
+def move_line(move: MoveReview) -> str:
+    line = f"{LABEL_EMOJI[move.label]} `{wording.marked(move)}` {move.label.display_name}"
+    if move.label.is_error:
+        line += f" −{move.loss:.0f}"
+        if better := wording.better_move(move):
+            line += f" · best `{better}`"
+        if move.in_time_trouble:
+            line += " ⏱️"
+    return line
+
+
+def page_count(moves: Sequence[MoveReview]) -> int:
+    return math.ceil(len(moves) / _PLIES_A_PAGE)
+
+
+def all_moves_embed(review: Review, page: int) -> discord.Embed:
+    moves = review.moves[page * _PLIES_A_PAGE : (page + 1) * _PLIES_A_PAGE]
+    embed = discord.Embed(
+        title=f"Moves {moves[0].number}–{moves[-1].number}",
+        description="\n".join(map(move_line, moves)),
+        color=COLOR,
+    )
+    return embed.set_footer(text=wording.pairing(review.game.headers))

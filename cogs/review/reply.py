@@ -1,0 +1,128 @@
+"""A whole review as a message, and what its buttons do."""
+
+import asyncio
+
+import chess
+import discord
+
+from bot.games import tags
+from bot.render.pgn import annotated_pgn, file_stem
+from bot.render.win_chart import describe_win_chart, draw_win_chart
+from bot.services.container import Services
+from bot.services.reviews import OpenReview
+from bot.store.columns import to_side
+from bot.store.jobs import Job
+from cogs.common import replies
+from cogs.common.actions import action, button, chosen, pager, stored_integer
+from cogs.common.markup import SIDE_EMOJI
+from cogs.common.replies import Component, Interaction, Reply, Upload
+from cogs.common.reviews import open_review
+from cogs.review.moves import all_moves_embed, key_moves_embed, page_count
+from cogs.review.summary import CHART_NAME, summary_embed
+
+_NEITHER = "neither"
+
+
+async def review_reply(services: Services, opened: OpenReview, *, audience_id: int | None) -> Reply:
+    """`audience_id` is the one member who will see it, or None for a public reply."""
+    review = opened.review
+    is_for_owner = audience_id == opened.stored.user_id
+    is_for_other = audience_id is not None and not is_for_owner
+    average = None
+    if not is_for_other:
+        average = await services.reviews.average_accuracy(opened, with_private=is_for_owner)
+    chart = await asyncio.to_thread(draw_win_chart, review)
+    return Reply(
+        embeds=[summary_embed(opened, average), key_moves_embed(review)],
+        uploads=[Upload(CHART_NAME, chart, describe_win_chart(review))],
+        rows=[_study_buttons(opened), [] if is_for_other else _claim_buttons(opened)],
+    )
+
+
+async def present_review(services: Services, job: Job) -> Reply:
+    request = job.request
+    opened = await services.reviews.open(
+        job.games[0].review_id or 0, viewer_id=request.member_id, place_id=None
+    )
+    audience_id = request.requester_id if request.destination.ephemeral else None
+    return await review_reply(services, opened, audience_id=audience_id)
+
+
+def _study_buttons(opened: OpenReview) -> list[Component]:
+    return [
+        button(show_moves.id(opened.id), "All moves"),
+        button(send_pgn.id(opened.id), "Annotated PGN"),
+    ]
+
+
+def _claim_buttons(opened: OpenReview) -> list[Component]:
+    own_side = opened.stored.side
+    buttons = [
+        button(
+            claim.id(opened.id, chess.COLOR_NAMES[color]),
+            f"I was {tags.side_name(color)}",
+            emoji=SIDE_EMOJI[color],
+            style=discord.ButtonStyle.success if color == own_side else discord.ButtonStyle.grey,
+            disabled=color == own_side,
+        )
+        for color in chess.COLORS
+    ]
+    if own_side is not None:
+        buttons.append(button(claim.id(opened.id, _NEITHER), "Undo"))
+    return buttons
+
+
+@action("claim")
+async def claim(interaction: Interaction, review_id: int, side: str) -> None:
+    await interaction.response.defer()
+    services = interaction.client.services
+    await services.reviews.claim(
+        review_id, interaction.user.id, None if side == _NEITHER else to_side(side)
+    )
+    is_private = bool(interaction.message and interaction.message.flags.ephemeral)
+    opened = await open_review(interaction, review_id)
+    audience_id = interaction.user.id if is_private else None
+    await replies.update(interaction, await review_reply(services, opened, audience_id=audience_id))
+
+
+@action("open")
+async def open_chosen(interaction: Interaction) -> None:
+    """For a menu whose values are review ids."""
+    await replies.think(interaction, private=True)
+    opened = await open_review(interaction, stored_integer(chosen(interaction)))
+    reply = await review_reply(interaction.client.services, opened, audience_id=interaction.user.id)
+    await replies.send(interaction, reply, private=True)
+
+
+@action("moves")
+async def show_moves(interaction: Interaction, review_id: int) -> None:
+    await replies.think(interaction, private=True)
+    await replies.send(interaction, await _moves_page(interaction, review_id, 0), private=True)
+
+
+@action("moves-page")
+async def turn_moves_page(interaction: Interaction, review_id: int, page: int) -> None:
+    await interaction.response.defer()
+    await replies.update(interaction, await _moves_page(interaction, review_id, page))
+
+
+async def _moves_page(interaction: Interaction, review_id: int, page: int) -> Reply:
+    review = (await open_review(interaction, review_id)).review
+    pages = page_count(review.moves)
+    page = max(0, min(page, pages - 1))
+    return Reply(
+        embeds=[all_moves_embed(review, page)],
+        rows=[pager(lambda other: turn_moves_page.id(review_id, other), page, pages)],
+    )
+
+
+@action("pgn")
+async def send_pgn(interaction: Interaction, review_id: int) -> None:
+    await replies.think(interaction, private=True)
+    review = (await open_review(interaction, review_id)).review
+    text = await asyncio.to_thread(annotated_pgn, review)
+    upload = Upload(f"{file_stem(review.game.headers)}.pgn", text.encode())
+    await replies.send(interaction, Reply(uploads=[upload]), private=True)
+
+
+ACTIONS = (claim, open_chosen, show_moves, turn_moves_page, send_pgn)
