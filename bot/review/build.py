@@ -16,7 +16,7 @@ from bot.review.model import Explanation, Label, MoveReview, Phase, Review, Side
 from bot.review.moment import Moment
 from bot.review.openings import find_opening
 from bot.review.phases import phase_of
-from bot.review.scope import Scope, judged_scope, may_signal_result
+from bot.review.scope import Scope, judged_scope, lacks_last_eval, may_signal_result
 from bot.review.turning_point import find_turning_point
 
 _LINE_PLIES = 8
@@ -83,8 +83,11 @@ def _review_moves(
             # A piece is given up once, however long it then stays on offer.
             facts = replace(facts, sacrifice=None)
         on_offer[board.turn] = offered
-        label = label_for(facts, scheme) if ply in scope.plies else Label.GOOD
-        moment = Moment(board, move, before, after)
+        if ply in scope.plies:
+            label = label_for(facts, scheme)
+            explanation = _explanation(game, ply, Moment(board, move, before, after), label, facts)
+        else:
+            label, explanation = Label.GOOD, _why_not_judged(game, analysis, scope, ply)
         yield MoveReview(
             ply=ply,
             number=board.fullmove_number,
@@ -101,17 +104,21 @@ def _review_moves(
             phase=phase,
             clock=game.clocks[ply - 1] if game.clocks else None,
             in_time_trouble=bool(trouble and trouble[ply - 1]),
-            explanation=_explanation(game, scope, ply, moment, label, facts),
+            explanation=explanation,
         )
 
 
-def _explanation(
-    game: Game, scope: Scope, ply: int, moment: Moment, label: Label, facts: MoveFacts
-) -> Explanation | None:
+def _why_not_judged(game: Game, analysis: Analysis, scope: Scope, ply: int) -> Explanation:
     if ply < scope.plies.start:
         return Explanation("Not judged: the file has no evaluation of the position before it.")
-    if ply not in scope.plies:
-        return Explanation(f"Not judged. {_SIGNAL}")
+    if lacks_last_eval(game, analysis):
+        return Explanation("Not judged: the file has no evaluation of the position after it.")
+    return Explanation(f"Not judged. {_SIGNAL}")
+
+
+def _explanation(
+    game: Game, ply: int, moment: Moment, label: Label, facts: MoveFacts
+) -> Explanation | None:
     if label.is_error:
         found = explain_error(moment)
         if may_signal_result(game, ply):

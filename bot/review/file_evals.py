@@ -11,11 +11,14 @@ from bot.score import WhiteScore
 
 
 def analysis_from_evals(game: Game) -> Analysis:
-    """Raises UserError unless every move has an evaluation or ends the game by the rules."""
+    """Raises UserError where a move has no evaluation, unless it is the last."""
     scores = list(game.evals) or [None] * len(game.moves)
     final = _by_the_rules(game.board_at(len(game.moves)))
     if scores and final and (scores[-1] is None or final.mate_in == 0):
         scores[-1] = final
+    elif len(scores) > 1 and scores[-1] is None:
+        # Many exports stop one short. The last move is then not judged.
+        scores[-1] = scores[-2]
     if None in scores:
         raise UserError(_missing(game, scores.index(None)))
     known = [score for score in scores if score]

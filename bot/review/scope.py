@@ -51,12 +51,20 @@ class Scope:
 
 
 def judged_scope(game: Game, analysis: Analysis) -> Scope:
-    """Every ply, but for a first with no evaluation before it and a last that nobody played."""
+    """Every ply, but for a first or last that a file leaves open, and one that nobody played."""
     scores = tuple(position.score for position in analysis.positions)
     plies = len(game.moves)
     whole = Scope(range(1, plies + 1), scores, game.start_board().turn, is_initial(game))
     start_is_unknown = analysis.engine is None and not whole.from_start
-    return whole.narrowed(2 if start_is_unknown else 1, plies - _unplayed(game, whole))
+    cut = 1 if lacks_last_eval(game, analysis) else _unplayed(game, whole)
+    return whole.narrowed(2 if start_is_unknown else 1, plies - cut)
+
+
+def lacks_last_eval(game: Game, analysis: Analysis) -> bool:
+    """Whether the scores came from a file, and neither it nor the rules give the last."""
+    if analysis.engine is not None or game.evals[-1:] != (None,):
+        return False
+    return not game.board_at(len(game.moves)).is_game_over()
 
 
 def is_initial(game: Game) -> bool:

@@ -149,9 +149,16 @@ def test_file_evals_do_not_judge_the_first_move_from_a_set_position():
     assert review.black.accuracy > 99
 
 
+def test_file_evals_that_stop_one_short_leave_the_last_move_unjudged():
+    review = from_file("e4 e5 Nf3", [-300, -300, None])
+    assert review.moves[2].accuracy is None
+    assert "no evaluation" in review.moves[2].explanation.text
+    assert review.white.accuracy == review.moves[0].accuracy
+
+
 @pytest.mark.parametrize(
     ("evals", "message"),
-    [([20, None, 20], r"after 1\.\.\.e5"), ([20, 20, None], r"after 2\.Nf3"), ([], "comments")],
+    [([20, None, 20], r"after 1\.\.\.e5"), ([20, None, None], r"1\.\.\.e5"), ([], "comments")],
 )
 def test_a_missing_eval_is_named(evals, message):
     with pytest.raises(UserError, match=message):
