@@ -1,11 +1,12 @@
 import os
-import shlex
-import shutil
 
 import pytest
 
+from bot.config import Settings
+from bot.engine.locate import find_engine
+
 # Read before any test changes the environment.
-_CONFIGURED_ENGINE = os.environ.get("AFTERBOARD_ENGINE")
+_CONFIGURED_ENGINE = os.environ.get("AFTERBOARD_ENGINE") or None
 
 
 @pytest.fixture(autouse=True)
@@ -21,4 +22,7 @@ def isolated_settings(monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def stockfish():
     """Real Stockfish's command line, as a list."""
-    return shlex.split(_CONFIGURED_ENGINE or shutil.which("stockfish"))
+    command = find_engine(Settings.model_construct(engine=_CONFIGURED_ENGINE))
+    if command is None:
+        pytest.fail("No Stockfish was found: `python3 start.py test` installs one.", pytrace=False)
+    return command

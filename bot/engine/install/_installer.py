@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Sequence
+from enum import StrEnum
 from pathlib import Path
 
 import filelock
@@ -14,13 +15,18 @@ from bot.errors import EngineError
 _Say = Callable[[str], None]
 
 
+class Source(StrEnum):
+    BEST = "best"
+    OFFICIAL = "official"
+    DEBIAN = "debian"
+
+
 def install_engine(
-    say: _Say, *, folder: Path | None = None, profile: bool = True, fallback: bool = True
+    say: _Say, *, folder: Path | None = None, source: Source = Source.BEST, profile: bool = True
 ) -> Path:
     """Installs Stockfish, unless the one in `folder` is as good as can be had. Blocks.
 
-    `profile` makes a build from source profile-guided. Without `fallback`, only the official
-    release will do.
+    Only the source `BEST` falls back on others. `profile` makes a build profile-guided.
     """
     folder = (folder or _home.default_folder()).absolute()
     try:
@@ -32,7 +38,7 @@ def install_engine(
             say("Waiting for another installation of Stockfish to finish.")
             held = lock.acquire()
         with held:
-            return _install(say, folder, profile, fallback)
+            return _install(say, folder, source, profile)
     except OSError as error:
         raise EngineError(f"Cannot install Stockfish in {folder}: {error.strerror}.") from None
 
@@ -55,11 +61,15 @@ def _is_generic(facts: EngineFacts) -> bool:
     return facts.build is not None and not any(s in facts.build for s in ("AVX", "NEON"))
 
 
-def _install(say: _Say, folder: Path, profile: bool, fallback: bool) -> Path:
+def _install(say: _Say, folder: Path, source: Source, profile: bool) -> Path:
     present = _home.installed_engine(folder)
-    origin = _home.installed_origin(folder) if present and _works(present) else None
-    build = Origin.PROFILE_BUILD if profile else Origin.PLAIN_BUILD
-    wanted = [Origin.OFFICIAL, build] if fallback and _debian.is_debian() else [Origin.OFFICIAL]
+    if present and not _works(present):
+        present.unlink()  # Else it would be found before the system's.
+        present = None
+    origin = _home.installed_origin(folder) if present else None
+    wanted = [] if source is Source.DEBIAN else [Origin.OFFICIAL]
+    if source is not Source.OFFICIAL and _debian.is_debian():
+        wanted.append(Origin.PROFILE_BUILD if profile else Origin.PLAIN_BUILD)
     for candidate in wanted:
         if origin and list(Origin).index(origin) >= list(Origin).index(candidate):
             break
@@ -67,15 +77,14 @@ def _install(say: _Say, folder: Path, profile: bool, fallback: bool) -> Path:
             return _obtain(say, folder, candidate)
         except (InstallError, EngineError) as error:
             say(f"Could not get {candidate}: {str(error).rstrip('.')}.")
-    if present and origin and (fallback or origin is Origin.OFFICIAL):
-        say(f"Already installed: {origin}, at {present}.")
+    else:
+        if source is not Source.BEST:
+            reason = "" if wanted else ": this machine does not run Debian"
+            raise EngineError(f"Stockfish was not installed from the {source} source{reason}.")
+    if present:
+        say(f"Keeping {origin or 'the engine'}, at {present}.")
         return present
-    if not fallback:
-        raise EngineError("The official Stockfish could not be installed.")
-    program = _use_system_package(say)
-    if present and not _works(present):
-        present.unlink()  # It would be found before the system's.
-    return program
+    return _use_system_package(say)
 
 
 def _obtain(say: _Say, folder: Path, origin: Origin) -> Path:

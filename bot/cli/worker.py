@@ -1,0 +1,54 @@
+"""`afterboard worker`."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.config import Settings, load_config
+from bot.engine.connect import queue_url
+from bot.engine.locate import ensure_engine
+from bot.engine.pool import LocalPool
+from bot.errors import SettingsError
+from bot.health import beat
+from bot.logs import setup_logging
+from bot.metrics import Metrics
+
+
+def worker(
+    config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=1024, help="How many engines; one a core by default.")
+    ] = None,
+) -> None:
+    """Serve engine jobs from the shared queue at queue_url."""
+    settings = load_config(config)
+    url = queue_url(settings)
+    if url is None:
+        raise SettingsError(
+            "A worker needs the bot's queue: set queue_url (AFTERBOARD_QUEUE_URL) to an address "
+            "such as redis://:password@host:6379/0."
+        )
+    setup_logging(settings)
+    command = ensure_engine(settings, lambda text: typer.echo(text, err=True))
+    asyncio.run(_serve(settings, url, LocalPool(command, workers or settings.workers)))
+
+
+async def _serve(settings: Settings, url: str, pool: LocalPool) -> None:
+    from bot.engine.remote import EngineWorker
+
+    server = EngineWorker(url, pool, lambda: beat(settings, "worker"))
+    metrics = Metrics()
+    metrics.watch(
+        queue_depth=lambda: server.busy,
+        engines=lambda: pool.slots,
+        engine_restarts=lambda: pool.restarts,
+    )
+    try:
+        if settings.metrics_port:
+            metrics.serve(settings.metrics_host, settings.metrics_port)
+        await server.serve()
+    finally:
+        await pool.close()
+        await asyncio.to_thread(metrics.close)

@@ -1,0 +1,212 @@
+"""The bot's end of the queue.
+
+Redis holds nothing that cannot be made again: the bot keeps each chunk until it has the result,
+and queues it anew if its job vanishes or its worker falls silent.
+"""
+
+import asyncio
+import contextlib
+import logging
+import time
+import uuid
+from typing import Self
+
+from redis.asyncio import Redis
+from saq.job import Job, Status
+from saq.queue.redis import RedisQueue
+
+from bot.engine.chunk import Chunk, ChunkResult
+from bot.engine.remote._redis import FAULTS, SEARCH, Outage, connect, queue_name
+from bot.engine.remote._roster import SIGN_SECONDS, Census, Roster
+from bot.errors import EngineError
+from bot.text import shorten
+
+_log = logging.getLogger(__name__)
+
+_ATTEMPTS = 5
+# Results are announced; looking as well covers an announcement that was missed.
+_LOOK_SECONDS = 0.5
+_KEEP_RESULT_SECONDS = 30
+# SAQ clears away a job whose worker and bot have both died, after this long.
+_ORPHAN_SECONDS = 60
+
+
+class _LostError(Exception):
+    """The job will bring no result, but another might."""
+
+
+class RemoteBackend:
+    def __init__(self, client: Redis, engine: str, silence: float, patience: float) -> None:
+        self.restarts = 0
+        self._client = client
+        self._engine = engine
+        self._silence = silence
+        self._patience = patience
+        self._roster = Roster(client, "bot", engine)
+        self._queue = RedisQueue(client, name=queue_name(self._roster.recipe))
+        self._census = Census()
+        self._outage = Outage()
+        self._staffed_at = time.monotonic()
+        self._key_prefix = uuid.uuid4().hex[:12]
+        self._finished: dict[str, asyncio.Event] = {}
+        self._tasks: list[asyncio.Task[None]] = []
+
+    @classmethod
+    async def open(
+        cls, url: str, engine: str, *, silence: float = 8.0, patience: float = 120.0
+    ) -> Self:
+        """Uses only workers whose engine is named `engine`.
+
+        A job whose worker is silent for `silence` seconds is queued again. After `patience`
+        seconds without Redis or without any worker, it fails.
+        """
+        backend = cls(await connect(url), engine, silence, patience)
+        await backend._count_workers()
+        backend._tasks = [
+            asyncio.create_task(backend._keep_counting()),
+            asyncio.create_task(backend._keep_listening()),
+        ]
+        return backend
+
+    @property
+    def slots(self) -> int:
+        return self._census.engines
+
+    async def engine_name(self) -> str:
+        return self._engine
+
+    async def run(self, chunk: Chunk) -> ChunkResult:
+        for _ in range(_ATTEMPTS):
+            try:
+                return self._read(await self._attempt(chunk))
+            except _LostError as loss:
+                self.restarts += 1
+                _log.warning("A job %s; queueing it again", loss)
+        raise EngineError(f"The workers lost this work {_ATTEMPTS} times running.")
+
+    async def close(self) -> None:
+        tasks, self._tasks = self._tasks, []
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await self._roster.leave()
+        await self._client.aclose()
+
+    async def _attempt(self, chunk: Chunk) -> object:
+        job = Job(
+            SEARCH,
+            {"chunk": chunk.model_dump_json()},
+            queue=self._queue,
+            key=f"{self._key_prefix}-{uuid.uuid4().hex}",
+            timeout=0,  # The worker's pool has the deadlines.
+            heartbeat=_ORPHAN_SECONDS,
+            ttl=_KEEP_RESULT_SECONDS,
+        )
+        finished = self._finished[job.id] = asyncio.Event()
+        try:
+            return await self._follow(job, finished)
+        except BaseException:
+            await self._withdraw(job)
+            raise
+        finally:
+            del self._finished[job.id]
+
+    async def _follow(self, job: Job, finished: asyncio.Event) -> object:
+        began = heard_at = time.monotonic()
+        queued, touched = False, 0
+        while True:
+            self._check_hope(began)
+            try:
+                if not queued:
+                    await self._queue.enqueue(job)
+                    queued = True
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(_LOOK_SECONDS):
+                        await finished.wait()
+                finished.clear()
+                stored = await self._queue.job(job.key)
+            except FAULTS as error:
+                self._outage.began(error)
+                await asyncio.sleep(_LOOK_SECONDS)
+                heard_at = time.monotonic()
+                continue
+            if stored is None:
+                raise _LostError("vanished from Redis")
+            if stored.status is Status.COMPLETE:
+                return stored.result
+            if stored.status not in (Status.QUEUED, Status.ACTIVE):
+                raise _LostError(f"was {stored.status.value}")
+            # Timed by our own clock, since the worker's may differ.
+            if stored.status is Status.QUEUED or stored.touched != touched:
+                touched, heard_at = stored.touched, time.monotonic()
+            elif time.monotonic() - heard_at > self._silence:
+                raise _LostError("lost its worker")
+
+    def _check_hope(self, began: float) -> None:
+        if not self._tasks:
+            raise EngineError("The engines are shutting down.")
+        # Late in a long outage a job waits only briefly, or a full queue would take hours to fail.
+        now = time.monotonic()
+        if now - self._staffed_at < self._patience or now - began < 2 * SIGN_SECONDS:
+            return
+        if self._outage.ongoing:
+            raise EngineError("The queue that leads to the engines is out of reach.")
+        message = f"No worker with {self._roster.recipe} is connected."
+        if self._census.refused:
+            message += f" Refused: {', '.join(sorted(self._census.refused))}."
+        raise EngineError(message)
+
+    def _read(self, answer: object) -> ChunkResult:
+        match answer:
+            case {"error": str(reason)}:
+                raise EngineError(f"A worker could not do the work: {shorten(reason, 300)}")
+            case {"result": str(text)}:
+                with contextlib.suppress(ValueError):
+                    result = ChunkResult.model_validate_json(text)
+                    if result.engine == self._engine:
+                        return result
+        raise EngineError(f"A worker's answer was not a result of {self._engine}.")
+
+    async def _withdraw(self, job: Job) -> None:
+        with contextlib.suppress(*FAULTS):
+            async with asyncio.timeout(2):
+                await self._queue.abort(job, "withdrawn")
+                # SAQ leaves the rest to the worker, which may be dead.
+                await self._client.expire(job.id, _KEEP_RESULT_SECONDS)
+
+    async def _keep_counting(self) -> None:
+        while True:
+            await asyncio.sleep(SIGN_SECONDS)
+            await self._count_workers()
+
+    async def _count_workers(self) -> None:
+        try:
+            await self._roster.sign()
+            census = await self._roster.census()
+        except FAULTS as error:
+            self._outage.began(error)
+            return
+        self._outage.ended()
+        for recipe in census.refused - self._census.refused:
+            _log.warning("Refused a worker: it has %s, not %s", recipe, self._roster.recipe)
+        if census.engines != self._census.engines:
+            _log.info("Workers: %d; engines: %d", census.workers, census.engines)
+        if census.engines:
+            self._staffed_at = time.monotonic()
+        self._census = census
+
+    async def _keep_listening(self) -> None:
+        # SAQ's own listener spins while Redis is down, and can miss a job that ends quickly.
+        while True:
+            with contextlib.suppress(*FAULTS):
+                async with self._client.pubsub(ignore_subscribe_messages=True) as news:
+                    await news.psubscribe(self._queue.job_id(f"{self._key_prefix}-*"))
+                    while True:
+                        message = await news.get_message(timeout=5)
+                        if message is None:
+                            await news.ping()  # Finds out a connection that died in silence.
+                        elif message["data"] == b"complete" and (
+                            finished := self._finished.get(message["channel"].decode())
+                        ):
+                            finished.set()
+            await asyncio.sleep(_LOOK_SECONDS)

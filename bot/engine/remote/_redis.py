@@ -1,0 +1,63 @@
+"""The connection that both ends share, and the names under which work is queued."""
+
+import hashlib
+import logging
+
+from redis import asyncio as aioredis
+from redis.exceptions import AuthenticationError, RedisError
+
+from bot.errors import EngineError, SettingsError
+
+SEARCH = "search"
+FAULTS = (RedisError, OSError)
+# Longer than any blocking read of ours, so that it only ends a connection that has gone silent.
+_SOCKET_SECONDS = 15
+
+_log = logging.getLogger(__name__)
+
+
+def queue_name(recipe: str) -> str:
+    """A queue for each recipe: a worker with another engine never even sees the job."""
+    return f"afterboard-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
+
+
+async def connect(url: str) -> aioredis.Redis:
+    try:
+        client: aioredis.Redis = aioredis.Redis.from_url(
+            url, socket_timeout=_SOCKET_SECONDS, socket_connect_timeout=5
+        )
+        try:
+            await client.dbsize()  # Unlike PING, it needs the rights that the work needs.
+        except BaseException:
+            await client.aclose()
+            raise
+    except (ValueError, TypeError):
+        # The library's own words may quote the password.
+        raise SettingsError(
+            "queue_url is not an address such as redis://:password@host:6379/0. "
+            "Percent-encode any / ? # or @ in the password."
+        ) from None
+    except AuthenticationError:
+        raise SettingsError("Redis refused the password: correct it in queue_url.") from None
+    except FAULTS as error:
+        raise EngineError(
+            f"Cannot use Redis ({str(error).rstrip('.')}): start it, or correct queue_url."
+        ) from None
+    return client
+
+
+class Outage:
+    """Logs one line when Redis goes and one when it is back, however often it is tried."""
+
+    def __init__(self) -> None:
+        self.ongoing = False
+
+    def began(self, error: Exception) -> None:
+        if not self.ongoing:
+            _log.warning("Redis is out of reach; trying again: %s", error)
+        self.ongoing = True
+
+    def ended(self) -> None:
+        if self.ongoing:
+            _log.info("Redis is back")
+        self.ongoing = False

@@ -1,0 +1,74 @@
+"""Who is connected. Bots and workers of every recipe sign one list, so each can name a misfit."""
+
+import contextlib
+import uuid
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from redis.asyncio import Redis
+from saq.queue.redis import RedisQueue
+
+from bot.engine.plan import PLAN_VERSION
+from bot.engine.remote._redis import FAULTS, connect
+
+SIGN_SECONDS = 2
+_LISTED_SECONDS = 12
+
+
+class _Member(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+
+    role: Literal["bot", "worker"]
+    recipe: Annotated[str, Field(max_length=200)]
+    engines: Annotated[int, Field(ge=0, le=1024)]
+
+
+@dataclass(frozen=True, slots=True)
+class Census:
+    """The list, as seen by one recipe."""
+
+    workers: int = 0
+    engines: int = 0
+    # The recipes of the workers that are refused.
+    refused: frozenset[str] = frozenset()
+    # The recipes of the bots that are connected.
+    wanted: frozenset[str] = frozenset()
+
+
+class Roster:
+    def __init__(
+        self, client: Redis, role: Literal["bot", "worker"], engine: str, engines: int = 0
+    ) -> None:
+        # All that a result depends on, besides the chunk.
+        self.recipe = f"{engine} with search plan {PLAN_VERSION}"
+        self._list = RedisQueue(client, name="afterboard")
+        self._id = uuid.uuid4().hex
+        self._entry = _Member(role=role, recipe=self.recipe, engines=engines).model_dump()
+
+    async def sign(self) -> None:
+        await self._list.worker_info(self._id, self._list.name, self._entry, _LISTED_SECONDS)
+
+    async def leave(self) -> None:
+        with contextlib.suppress(*FAULTS):
+            await self._list.worker_info(self._id, self._list.name, None, ttl=_LISTED_SECONDS)
+
+    async def census(self) -> Census:
+        members = []
+        for entry in (await self._list.info())["workers"].values():
+            with contextlib.suppress(ValidationError):
+                members.append(_Member.model_validate(entry.get("metadata")))
+        workers = [member for member in members if member.role == "worker"]
+        fit = [worker for worker in workers if worker.recipe == self.recipe]
+        return Census(
+            workers=len(fit),
+            engines=sum(worker.engines for worker in fit),
+            refused=frozenset(worker.recipe for worker in workers) - {self.recipe},
+            wanted=frozenset(member.recipe for member in members if member.role == "bot"),
+        )
+
+
+async def take_census(url: str, engine: str) -> Census:
+    """Looks once, without signing."""
+    async with await connect(url) as client:
+        return await Roster(client, "bot", engine).census()

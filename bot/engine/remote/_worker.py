@@ -1,0 +1,152 @@
+"""The worker's end of the queue: it takes chunks, and searches them with a local pool."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Callable
+from typing import Any
+
+import chess
+from pydantic import ValidationError
+from saq import Job, Worker
+from saq.queue.redis import RedisQueue
+from saq.types import Context
+
+from bot.engine.backend import Backend
+from bot.engine.chunk import Chunk, Task
+from bot.engine.remote._redis import FAULTS, SEARCH, Outage, connect, queue_name
+from bot.engine.remote._roster import SIGN_SECONDS, Census, Roster
+from bot.errors import EngineError, SettingsError
+from bot.health import BEAT_SECONDS
+from bot.logs import reference
+from bot.options import Effort
+
+_log = logging.getLogger(__name__)
+
+_TOUCH_SECONDS = 1
+_DEQUEUE_SECONDS = 5
+# How often SAQ looks for a job that a dying worker took and never began.
+_SWEEP_SECONDS = 5
+
+
+class EngineWorker:
+    def __init__(self, url: str, pool: Backend, beat: Callable[[], None]) -> None:
+        """`beat` is called from a thread, now and then, while the worker is of use."""
+        self.busy = 0
+        self._url = url
+        self._pool = pool
+        self._beat = beat
+        self._outage = Outage()
+        self._broken: EngineError | None = None
+
+    async def serve(self) -> None:
+        """Until SIGTERM or Ctrl-C; jobs under way then go back to the queue."""
+        engine = await self._pool.engine_name()
+        async with await connect(self._url) as client:
+            roster = Roster(client, "worker", engine, self._pool.slots)
+            if refusal := _refusal(roster.recipe, await roster.census()):
+                raise SettingsError(refusal)
+            worker: Worker[Context] = Worker(
+                _PatientQueue(client, name=queue_name(roster.recipe)),
+                [(SEARCH, self._search)],
+                concurrency=self._pool.slots,
+                timers={"sweep": _SWEEP_SECONDS, "abort": 1, "schedule": 60, "worker_info": 60},
+                dequeue_timeout=_DEQUEUE_SECONDS,
+            )
+            logging.getLogger("saq").addFilter(_is_news)
+            _log.info("Serving %s; engines: %d", roster.recipe, self._pool.slots)
+            signing = asyncio.create_task(self._keep_signing(roster))
+            try:
+                await worker.start()
+            finally:
+                signing.cancel()
+                await asyncio.gather(signing, return_exceptions=True)
+                await roster.leave()
+        if self._broken:
+            raise self._broken
+
+    async def _search(self, context: Context, /, **job: Any) -> dict[str, str]:
+        reference.set(context["job"].key[-6:])
+        try:
+            chunk = Chunk.model_validate_json(job.get("chunk", ""))
+        except ValidationError as error:
+            reason = f"The job was refused: {error.errors()[0]['msg']}."
+            _log.warning("%s", reason)
+            return {"error": reason}
+        touching = asyncio.create_task(_keep_touching(context["job"]))
+        self.busy += 1
+        try:
+            return {"result": (await self._pool.run(chunk)).model_dump_json()}
+        except EngineError as error:
+            if await self._engine_works():
+                return {"error": str(error)}
+            # Left running, this worker would take and fail every job that it could get.
+            self._broken = error
+            context["worker"].event.set()
+            # Stopping cancels this wait, and hands the job back.
+            return await asyncio.Future[dict[str, str]]()
+        finally:
+            self.busy -= 1
+            touching.cancel()
+            # A touch that landed after the result would overwrite it.
+            await asyncio.gather(touching, return_exceptions=True)
+
+    async def _engine_works(self) -> bool:
+        trivial = Chunk(
+            task=Task.PLAIN, effort=Effort.QUICK, depth=1, hash_mb=1, fen=chess.STARTING_FEN
+        )
+        try:
+            await self._pool.run(trivial)
+        except EngineError:
+            return False
+        return True
+
+    async def _keep_signing(self, roster: Roster) -> None:
+        next_beat, last_refusal = 0.0, None
+        while True:
+            try:
+                await roster.sign()
+                refusal = _refusal(roster.recipe, await roster.census())
+            except FAULTS as error:
+                self._outage.began(error)
+            else:
+                self._outage.ended()
+                if refusal and refusal != last_refusal:
+                    _log.error("%s", refusal)
+                last_refusal = refusal
+                if not refusal and time.monotonic() >= next_beat:
+                    await asyncio.to_thread(self._beat)
+                    next_beat = time.monotonic() + BEAT_SECONDS
+            await asyncio.sleep(SIGN_SECONDS)
+
+
+class _PatientQueue(RedisQueue):
+    async def dequeue(self, timeout: float = 0.0, poll_interval: float = 0.0) -> Job | None:  # noqa: ASYNC109
+        try:
+            return await super().dequeue(timeout, poll_interval)
+        except FAULTS:
+            await asyncio.sleep(1)  # SAQ would try again at once, and take a core to do it.
+            return None
+
+
+def _refusal(recipe: str, census: Census) -> str | None:
+    if not census.wanted or recipe in census.wanted:
+        return None
+    return (
+        f"This worker is refused: it has {recipe}, and the bot has "
+        f"{' or '.join(sorted(census.wanted))}. Give both the same engine and Afterboard."
+    )
+
+
+async def _keep_touching(job: Job) -> None:
+    while True:
+        await asyncio.sleep(_TOUCH_SECONDS)
+        with contextlib.suppress(*FAULTS):
+            await job.update()
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Drops SAQ's lines for every job, every stop, and every second of an outage."""
+    outage = record.exc_info and isinstance(record.exc_info[1], FAULTS)
+    return record.levelno >= logging.ERROR and not outage
