@@ -1,0 +1,1 @@
+"""Playing the positions of past errors again."""

@@ -1,0 +1,1 @@
+"""The board view of a review, a move at a time."""
