@@ -24,7 +24,7 @@ from bot.events.notes import report_notes
 from bot.events.reader import read_event
 from bot.events.report import Report, build_report, check_choices
 from bot.games.limits import MAX_BYTES
-from bot.services.events import read_event_link
+from bot.services.event_links import read_event_link
 from bot.services.sources import GameSources
 
 

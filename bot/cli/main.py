@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot import __version__
-from bot.cli import backup, check, engine, games, review, run, worker
+from bot.cli import backup, check, engine, event, games, review, run, worker
 from bot.cli.common import complain
 from bot.errors import UnavailableError, UserError
 
@@ -35,6 +35,7 @@ def _build_app() -> typer.Typer:
         run.run,
         review.review,
         games.games,
+        event.event,
         check.check,
         backup.backup,
         worker.worker,
