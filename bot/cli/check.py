@@ -1,7 +1,5 @@
 """`afterboard check` and `afterboard health`."""
 
-import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,39 +8,36 @@ from rich.table import Table
 from rich.text import Text
 
 from bot.checks import Finding, State, run_checks
+from bot.cli.common import ConfigOption, JsonOption, complain, print_json
 from bot.config import load_config
 from bot.health import health_problem
 
-_Config = Annotated[Path | None, typer.Option(help="The settings file.")]
 _STYLES = {State.OK: "green", State.NOTE: "yellow", State.REFUSED: "red", State.FAILED: "red"}
 
 
-def check(
-    config: _Config = None,
-    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
-) -> None:
+def check(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Say whether settings, engine, database, token and queue are fit, and how to mend each."""
     findings = run_checks(config)
     if as_json:
         for finding in findings:
             fields = {"check": finding.name, "state": finding.state, "detail": finding.detail}
-            typer.echo(json.dumps(fields | {"mend": finding.mend} | finding.facts))
+            print_json(fields | {"mend": finding.mend} | finding.facts)
     else:
         _show(findings)
     unfit = [f for f in findings if f.state in (State.REFUSED, State.FAILED)]
     for finding in unfit:
-        typer.echo(f"Not fit: {finding.name}. {finding.detail}", err=True)
+        complain(f"Not fit: {finding.name}. {finding.detail}")
     if unfit:
         raise typer.Exit(2 if any(f.state is State.REFUSED for f in unfit) else 1)
 
 
 def health(
-    config: _Config = None,
+    config: ConfigOption = None,
     worker: Annotated[bool, typer.Option("--worker", help="Ask after a worker.")] = False,
 ) -> None:
     """Exit with 0 if the bot that uses this data folder is connected, else with 1."""
     if problem := health_problem(load_config(config), "worker" if worker else "bot"):
-        typer.echo(problem, err=True)
+        complain(problem)
         raise typer.Exit(1)
     typer.echo("Healthy.")
 

@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.common import ConfigOption
 from bot.config import load_config
 from bot.engine.install import Source, install_engine
 from bot.engine.locate import find_engine
 
 
 def install(
-    config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    config: ConfigOption = None,
     source: Annotated[
         Source,
         typer.Option(

@@ -1,11 +1,11 @@
 """`afterboard worker`."""
 
 import asyncio
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from bot.cli.common import ConfigOption, complain
 from bot.config import Settings, load_config
 from bot.engine.connect import queue_url
 from bot.engine.locate import ensure_engine
@@ -17,7 +17,7 @@ from bot.metrics import Metrics
 
 
 def worker(
-    config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    config: ConfigOption = None,
     workers: Annotated[
         int | None, typer.Option(min=1, max=1024, help="How many engines; one a core by default.")
     ] = None,
@@ -31,7 +31,7 @@ def worker(
             "such as redis://:password@host:6379/0."
         )
     setup_logging(settings)
-    command = ensure_engine(settings, lambda text: typer.echo(text, err=True))
+    command = ensure_engine(settings, complain)
     asyncio.run(_serve(settings, url, LocalPool(command, workers or settings.workers)))
 
 

@@ -16,7 +16,7 @@ from saq.job import Job, Status
 from saq.queue.redis import RedisQueue
 
 from bot.engine.chunk import Chunk, ChunkResult
-from bot.engine.remote._redis import FAULTS, SEARCH, Outage, connect, queue_name
+from bot.engine.remote._redis import FAULTS, SEARCH, Outage, connect, queue_name, stop
 from bot.engine.remote._roster import SIGN_SECONDS, Census, Roster
 from bot.errors import EngineError
 from bot.text import shorten
@@ -86,9 +86,7 @@ class RemoteBackend:
 
     async def close(self) -> None:
         tasks, self._tasks = self._tasks, []
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await stop(*tasks)
         await self._roster.leave()
         await self._client.aclose()
 
@@ -143,6 +141,8 @@ class RemoteBackend:
                 raise _LostError("lost its worker")
 
     def _check_hope(self, began: float) -> None:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError  # A Redis command swallowed it.
         if not self._tasks:
             raise EngineError("The engines are shutting down.")
         # Late in a long outage a job waits only briefly, or a full queue would take hours to fail.

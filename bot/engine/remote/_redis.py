@@ -1,5 +1,6 @@
 """The connection that both ends share, and the names under which work is queued."""
 
+import asyncio
 import hashlib
 import logging
 
@@ -44,6 +45,12 @@ async def connect(url: str) -> aioredis.Redis:
             f"Cannot use Redis ({str(error).rstrip('.')}): start it, or correct queue_url."
         ) from None
     return client
+
+
+async def stop(*tasks: asyncio.Task[None]) -> None:
+    """Cancels until it takes: on Python 3.11 a Redis command can swallow a cancellation."""
+    while running := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(running, timeout=0.1)
 
 
 class Outage:

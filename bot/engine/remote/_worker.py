@@ -15,7 +15,7 @@ from saq.types import Context
 
 from bot.engine.backend import Backend
 from bot.engine.chunk import Chunk, Task
-from bot.engine.remote._redis import FAULTS, SEARCH, Outage, connect, queue_name
+from bot.engine.remote._redis import FAULTS, SEARCH, Outage, connect, queue_name, stop
 from bot.engine.remote._roster import SIGN_SECONDS, Census, Roster
 from bot.errors import EngineError, SettingsError
 from bot.health import BEAT_SECONDS
@@ -51,7 +51,7 @@ class EngineWorker:
                 _PatientQueue(client, name=queue_name(roster.recipe)),
                 [(SEARCH, self._search)],
                 concurrency=self._pool.slots,
-                timers={"sweep": _SWEEP_SECONDS, "abort": 1, "schedule": 60, "worker_info": 60},
+                timers={"sweep": _SWEEP_SECONDS, "abort": 1, "schedule": 5, "worker_info": 5},
                 dequeue_timeout=_DEQUEUE_SECONDS,
             )
             logging.getLogger("saq").addFilter(_is_news)
@@ -60,8 +60,7 @@ class EngineWorker:
             try:
                 await worker.start()
             finally:
-                signing.cancel()
-                await asyncio.gather(signing, return_exceptions=True)
+                await stop(signing)
                 await roster.leave()
         if self._broken:
             raise self._broken
@@ -88,9 +87,8 @@ class EngineWorker:
             return await asyncio.Future[dict[str, str]]()
         finally:
             self.busy -= 1
-            touching.cancel()
             # A touch that landed after the result would overwrite it.
-            await asyncio.gather(touching, return_exceptions=True)
+            await stop(touching)
 
     async def _engine_works(self) -> bool:
         trivial = Chunk(
@@ -122,12 +120,22 @@ class EngineWorker:
 
 
 class _PatientQueue(RedisQueue):
+    """Sits out an outage. The bot queues again any job whose end was not recorded."""
+
     async def dequeue(self, timeout: float = 0.0, poll_interval: float = 0.0) -> Job | None:  # noqa: ASYNC109
         try:
             return await super().dequeue(timeout, poll_interval)
         except FAULTS:
             await asyncio.sleep(1)  # SAQ would try again at once, and take a core to do it.
             return None
+
+    async def finish(self, *arguments: Any, **options: Any) -> None:
+        with contextlib.suppress(*FAULTS):
+            await super().finish(*arguments, **options)
+
+    async def retry(self, job: Job, error: str | None) -> None:
+        with contextlib.suppress(*FAULTS):
+            await super().retry(job, error)
 
 
 def _refusal(recipe: str, census: Census) -> str | None:
