@@ -47,19 +47,24 @@ def game_accuracy(
     method: AccuracyMethod,
     *,
     from_start: bool = True,
+    part: range | None = None,
 ) -> dict[chess.Color, float | None]:
     """Each side's accuracy, or None where it has no scored move.
 
     `scores` has one more entry than there are plies. `from_start` is false where the first is not
-    a game's initial position, so that `lichess` does not take it to be level.
+    a game's initial position, so that `lichess` does not take it to be level. `part` picks
+    some plies, from 0; they keep the weights that they have in the whole game.
     """
     wins = _white_wins(scores, method, from_start)
     accuracies = _accuracies(wins, first_mover, method)
     weights = None if method is AccuracyMethod.MEAN else _volatility(wins)
-    return {
-        color: _combined(accuracies[turn::2], weights[turn::2] if weights else None)
-        for turn, color in enumerate((first_mover, not first_mover))
-    }
+    found = {}
+    for turn, color in enumerate((first_mover, not first_mover)):
+        own = [i for i in range(turn, len(accuracies), 2) if part is None or i in part]
+        found[color] = _combined(
+            [accuracies[i] for i in own], weights and [weights[i] for i in own]
+        )
+    return found
 
 
 def describe(accuracy: float) -> str:

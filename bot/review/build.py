@@ -32,7 +32,7 @@ def build_review(
     trouble = time_trouble(game)
     moves = tuple(_review_moves(game, analysis, method, scheme, scope, trouble))
     accuracy = scope.accuracy(method)
-    by_phase = _phase_accuracy(moves, scope, method)
+    by_phase = phase_accuracy(moves, scope, method)
     labels = scheme_labels(scheme, has_engine=analysis.engine is not None)
 
     def side(color: chess.Color) -> SideReview:
@@ -136,13 +136,14 @@ def _in_san(board: chess.Board, line: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(ahead.san_and_push(chess.Move.from_uci(uci)) for uci in line)
 
 
-def _phase_accuracy(
+def phase_accuracy(
     moves: tuple[MoveReview, ...], scope: Scope, method: AccuracyMethod
 ) -> dict[chess.Color, dict[Phase, float]]:
+    """For each side, the phases in which it has a scored move."""
     found: dict[chess.Color, dict[Phase, float]] = {color: {} for color in chess.COLORS}
     for phase in Phase:
         if plies := [move.ply for move in moves if move.phase is phase]:
-            for color, accuracy in scope.narrowed(plies[0], plies[-1]).accuracy(method).items():
+            for color, accuracy in scope.accuracy(method, range(plies[0], plies[-1] + 1)).items():
                 if accuracy is not None:
                     found[color][phase] = accuracy
     return found

@@ -31,8 +31,15 @@ class Scope:
     first_mover: chess.Color
     from_start: bool
 
-    def accuracy(self, method: AccuracyMethod) -> dict[chess.Color, float | None]:
-        return game_accuracy(self.scores, self.first_mover, method, from_start=self.from_start)
+    def accuracy(
+        self, method: AccuracyMethod, plies: range | None = None
+    ) -> dict[chess.Color, float | None]:
+        """Over the whole scope, or as much of it as lies in `plies`."""
+        first = self.plies.start
+        part = None if plies is None else range(plies.start - first, plies.stop - first)
+        return game_accuracy(
+            self.scores, self.first_mover, method, from_start=self.from_start, part=part
+        )
 
     def move_accuracies(self, method: AccuracyMethod) -> dict[int, float]:
         scored = move_accuracies(self.scores, self.first_mover, method, from_start=self.from_start)

@@ -36,6 +36,12 @@ def test_phases(placement, phase):
     assert phase_of(board, Phase.OPENING) is phase_of(board.mirror(), Phase.OPENING) is phase
 
 
+def test_the_whole_games_accuracy_lies_among_its_phases():
+    review = review_of(game_of(OPERA), [(ply * 7919) % 400 - 200 for ply in range(34)])
+    for side in (review.white, review.black):
+        assert min(side.phase_accuracy.values()) < side.accuracy < max(side.phase_accuracy.values())
+
+
 def test_a_game_never_returns_to_an_earlier_phase():
     assert phase_of(chess.Board(), Phase.ENDGAME) is Phase.ENDGAME
 

@@ -1,0 +1,122 @@
+"""The fitted game-rating model, which `python -m bench.rating_fit` writes as JSON."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.review.rating_features import Column, SidePlay, summary
+
+MODEL_FILE = "rating_model.json"
+
+# A weight for each named figure.
+Linear = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Boosted trees that judge single moves. All are full, so node i has children 2i+1 and 2i+2."""
+
+    features: tuple[str, ...]
+    splits: NDArray[np.intp]
+    thresholds: Column
+    leaves: Column
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        arrays = (np.array(data[name]) for name in ("splits", "thresholds", "leaves"))
+        return cls(tuple(data["features"]), *arrays)
+
+    def judge(self, play: SidePlay) -> float:
+        """The mean over the side's moves, in rating points above the usual."""
+        table = np.column_stack([play.columns[name] for name in self.features])
+        moves, trees = np.arange(len(table))[:, None], np.arange(len(self.splits))
+        inner = self.splits.shape[1]
+        node = np.zeros((len(table), len(trees)), dtype=np.intp)
+        for _ in range(inner.bit_length()):
+            goes_right = table[moves, self.splits[trees, node]] > self.thresholds[trees, node]
+            node = 2 * node + 1 + goes_right
+        return float(self.leaves[trees, node - inner].sum(axis=1).mean())
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    value: float
+    # Half the width of the 80% range.
+    margin: float
+    # The estimate without its pull towards the middle, and the variance that it then has.
+    unshrunk: float
+    variance: float
+
+
+@dataclass(frozen=True)
+class Head:
+    """Turns a side's figures into an estimate. There is one for each kind of game record."""
+
+    value: Linear
+    log_margin: Linear
+    # The mean rating of those who play such games, and the share of a player's distance from it
+    # that one game's estimate shows.
+    typical: Linear
+    reliability: Linear
+    spread: float
+
+    def estimate(self, figures: Mapping[str, float]) -> Estimate:
+        value, typical = weigh(self.value, figures), weigh(self.typical, figures)
+        shown = max(0.15, min(0.85, weigh(self.reliability, figures)))
+        return Estimate(
+            value,
+            margin=math.exp(weigh(self.log_margin, figures)),
+            unshrunk=typical + (value - typical) / shown,
+            variance=self.spread**2 * (1 - shown) / shown,
+        )
+
+
+@dataclass(frozen=True)
+class Population:
+    mean: float
+    spread: float
+    # The error that all of one player's games share, which no number of games removes.
+    style: float
+
+
+@dataclass(frozen=True)
+class Model:
+    play: Forest
+    clock: Forest
+    heads: Mapping[str, Head]
+    population: Population
+
+    def estimate(self, play: SidePlay) -> Estimate:
+        clock = self.clock.judge(play) if play.has_clocks else None
+        figures = with_verdicts(summary(play), self.play.judge(play), clock)
+        record = "clocks" if play.has_clocks else "control" if play.control else "moves"
+        return self.heads[record].estimate(figures)
+
+
+def with_verdicts(figures: Mapping[str, float], play: float, clock: float | None) -> Linear:
+    """The figures with the forests' verdicts, which count for more in a longer game."""
+    verdicts = {"play": play} if clock is None else {"play": play, "clock": clock}
+    by_length = {f"{name}_by_length": v * figures["length"] for name, v in verdicts.items()}
+    return {**figures, **verdicts, **by_length}
+
+
+def weigh(weights: Linear, figures: Mapping[str, float]) -> float:
+    return sum(weight * figures[name] for name, weight in weights.items())
+
+
+@cache
+def fitted_model() -> Model:
+    data = json.loads((files("bot.review") / MODEL_FILE).read_text(encoding="utf-8"))
+    return Model(
+        Forest.from_json(data["play"]),
+        Forest.from_json(data["clock"]),
+        {record: Head(**head) for record, head in data["heads"].items()},
+        Population(**data["population"]),
+    )
