@@ -26,6 +26,8 @@ _log = logging.getLogger(__name__)
 
 _COGS = (
     "cogs.review.cog",
+    "cogs.walkthrough.steps",
+    "cogs.practice.cog",
     "cogs.help.cog",
     "cogs.status",
     "cogs.upkeep",

@@ -3,17 +3,20 @@
 import discord
 
 from bot.review.model import Phase
+from bot.store.practice import Topic
 from cogs.common.actions import button
 from cogs.common.replies import Component
+from cogs.practice.flow import begin_practice, begin_retry
+from cogs.practice.turn import deck_of
 
 
 def retry_button(review_id: int) -> Component:
-    return button(f"ab:retry:{review_id}", "Retry my mistakes")
+    return button(begin_retry.id(review_id), "Retry my mistakes")
 
 
 def practice_button(
     label: str, *, kind: str | None = None, phase: Phase | None = None
 ) -> Component:
     """Practice over the clicker's own games, narrowed to an explanation's kind or a phase."""
-    custom_id = f"ab:practice:{kind or ''}:{phase or ''}"
+    custom_id = begin_practice.id(deck_of(Topic(phase, kind)))
     return button(custom_id, label, style=discord.ButtonStyle.primary)

@@ -4,7 +4,8 @@ import discord
 
 from cogs.common.actions import button
 from cogs.common.replies import Component
+from cogs.walkthrough.steps import begin
 
 
 def walkthrough_button(review_id: int) -> Component:
-    return button(f"ab:walk:{review_id}", "Walk through", style=discord.ButtonStyle.primary)
+    return button(begin.id(review_id), "Walk through", style=discord.ButtonStyle.primary)

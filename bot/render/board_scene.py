@@ -1,0 +1,102 @@
+"""What a board picture shows, as plain data, and the same in words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import chess
+
+from bot.games import tags
+from bot.review.model import Label, Review
+from bot.score import WhiteScore
+
+Path = tuple[chess.Square, chess.Square]
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    board: chess.Board
+    # The side at the bottom.
+    orientation: chess.Color
+    headers: tags.Headers
+    # The move that led here, as `paths` gives it.
+    last_move: tuple[Path, ...] = ()
+    # Its label: a badge, and the colour of its squares and its arrow. Without one, no arrow.
+    label: Label | None = None
+    # Arrows for moves that were not made on this board.
+    better: tuple[Path, ...] = ()
+    worse: tuple[Path, ...] = ()
+    ringed: chess.Square | None = None
+    # None leaves the evaluation bar out.
+    score: WhiteScore | None = None
+    clocks: Mapping[chess.Color, float] = field(default_factory=dict)
+
+
+def paths(board: chess.Board, uci: str) -> tuple[Path, ...]:
+    """Where the pieces go. Castling in Chess960 has the rook's too, as the king may stay put."""
+    move = chess.Move.from_uci(uci)
+    if not board.chess960 or not board.is_castling(move):
+        return ((move.from_square, move.to_square),)
+    rank = chess.square_rank(move.from_square)
+    king_file, rook_file = (6, 5) if board.is_kingside_castling(move) else (2, 3)
+    king = move.from_square, chess.square(king_file, rank)
+    rook = move.to_square, chess.square(rook_file, rank)
+    return tuple(path for path in (king, rook) if path[0] != path[1])
+
+
+def step_scene(review: Review, ply: int, orientation: chess.Color) -> Scene:
+    """The game after `ply` plies."""
+    game, score = review.game, review.analysis.positions[ply].score
+    if ply == 0:
+        return Scene(game.start_board(), orientation, game.headers, score=score)
+    move, board = review.moves[ply - 1], game.board_at(ply - 1)
+    played = paths(board, move.uci)
+    better = paths(board, move.best) if move.best and has_better(review, ply) else ()
+    board.push_uci(move.uci)
+    recent = review.moves[max(0, ply - 2) : ply]
+    clocks = {made.color: made.clock for made in recent if made.clock is not None}
+    return Scene(
+        board, orientation, game.headers, played, move.label, better, score=score, clocks=clocks
+    )
+
+
+def has_better(review: Review, ply: int) -> bool:
+    """Whether the engine preferred another move, to one that its label does not already praise."""
+    move = review.moves[ply - 1]
+    is_praised = move.label in (Label.BRILLIANT, Label.ONLY_MOVE, Label.BEST)
+    return move.best not in (None, move.uci) and move.loss > 0 and not is_praised
+
+
+def clock_text(seconds: float) -> str:
+    if seconds < 10:
+        return f"0:{int(seconds * 10) / 10:04.1f}"
+    hours, rest = divmod(int(seconds), 3600)
+    if hours >= 24:
+        return f"{hours // 24}d {hours % 24}h"
+    minutes, rest = divmod(rest, 60)
+    return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
+
+
+def describe_position(board: chess.Board) -> str:
+    """Alt text from which the position can be set up. It tells nothing else."""
+    state = f"{tags.side_name(board.turn)} to move{', in check' if board.is_check() else ''}"
+    if board.is_checkmate():
+        state = f"{tags.side_name(board.turn)} is checkmated"
+    elif board.is_stalemate():
+        state = "Stalemate"
+    sentences = ["A chessboard", state]
+    for color in chess.COLORS:
+        men = [
+            f"{chess.piece_name(kind)}{'s' if len(squares) > 1 else ''} "
+            + " ".join(map(chess.square_name, squares))
+            for kind in reversed(chess.PIECE_TYPES)
+            if (squares := board.pieces(kind, color))
+        ]
+        sentences.append(f"{tags.side_name(color)}: {', '.join(men)}")
+    return ". ".join(sentences) + "."
+
+
+def analysis_url(board: chess.Board, orientation: chess.Color) -> str:
+    """The position on Lichess's analysis board."""
+    variant = "chess960" if board.chess960 else "standard"
+    fen = board.fen().replace(" ", "_")
+    return f"https://lichess.org/analysis/{variant}/{fen}?color={chess.COLOR_NAMES[orientation]}"

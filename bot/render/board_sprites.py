@@ -1,0 +1,104 @@
+"""The small pictures that a board is put together from. Lengths are in pixels."""
+
+import io
+import math
+from functools import cache
+from pathlib import Path
+
+import chess
+import chess.svg
+import matplotlib as mpl
+import resvg_py
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.render import style
+from bot.render.labels import LABEL_STYLES
+from bot.review.model import Label
+
+SQUARE = 96
+PIECE = 90
+BADGE = 50
+
+_HEAD_LENGTH = 36
+_HEAD_HALF_WIDTH = 24
+_SHAFT_HALF_WIDTH = 9
+_ARROW_OPACITY = 0.85
+
+Point = tuple[float, float]
+
+
+@cache
+def font(size: int, *, bold: bool = True) -> ImageFont.FreeTypeFont:
+    """matplotlib's own DejaVu, since a container has no fonts."""
+    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
+    return ImageFont.truetype(Path(mpl.get_data_path(), "fonts", "ttf", name), size)
+
+
+def _raster(svg: str) -> Image.Image:
+    data = resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True)
+    return Image.open(io.BytesIO(data)).convert("RGBA")
+
+
+def _shapes(width: int, height: int, body: str) -> Image.Image:
+    size = f'width="{width}" height="{height}"'
+    return _raster(f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{body}</svg>')
+
+
+def _circle(size: int, radius: float, paint: str, definitions: str = "") -> Image.Image:
+    middle = size / 2
+    circle = f'<circle cx="{middle}" cy="{middle}" r="{radius}" {paint}/>'
+    return _shapes(size, size, definitions + circle)
+
+
+@cache
+def piece(symbol: str) -> Image.Image:
+    return _raster(chess.svg.piece(chess.Piece.from_symbol(symbol), size=PIECE))
+
+
+@cache
+def check_glow() -> Image.Image:
+    gradient = (
+        '<radialGradient id="glow"><stop offset="0.3" stop-color="#f01e14"/>'
+        '<stop offset="1" stop-color="#f01e14" stop-opacity="0"/></radialGradient>'
+    )
+    return _circle(SQUARE, 0.68 * SQUARE, 'fill="url(#glow)"', gradient)
+
+
+@cache
+def ring(color: str) -> Image.Image:
+    paint = f'fill="{color}" fill-opacity="0.35" stroke="{color}" stroke-width="8"'
+    return _circle(SQUARE, SQUARE / 2 - 4, paint)
+
+
+@cache
+def disc(color: str, size: int) -> Image.Image:
+    return _circle(size, size / 2 - 1, f'fill="{color}" stroke="{style.MUTED}" stroke-width="2"')
+
+
+@cache
+def badge(label: Label) -> Image.Image:
+    look = LABEL_STYLES[label]
+    image = _circle(BADGE, BADGE / 2 - 2, f'fill="{look.color}" stroke="#fff" stroke-width="3"')
+    face = font(28 if len(look.glyph) > 1 else 32)
+    left, top, right, bottom = face.getbbox(look.glyph)
+    corner = (BADGE - left - right) / 2, (BADGE - top - bottom) / 2
+    ImageDraw.Draw(image).text(corner, look.glyph, style.CARD, face)
+    return image
+
+
+def arrow(tail: Point, tip: Point, color: str) -> tuple[Image.Image, tuple[int, int]]:
+    """The arrow, and where its picture's top left corner goes."""
+    length = math.dist(tail, tip)
+    along = (tip[0] - tail[0]) / length, (tip[1] - tail[1]) / length
+    neck = max(0.0, length - _HEAD_LENGTH)
+    half = [(0, _SHAFT_HALF_WIDTH), (neck, _SHAFT_HALF_WIDTH), (neck, _HEAD_HALF_WIDTH)]
+    outline = [*half, (length, 0), *((ahead, -aside) for ahead, aside in reversed(half))]
+    xs = [tail[0] + ahead * along[0] - aside * along[1] for ahead, aside in outline]
+    ys = [tail[1] + ahead * along[1] + aside * along[0] for ahead, aside in outline]
+    left, top = int(min(xs)) - 3, int(min(ys)) - 3
+    points = " ".join(f"{x - left:.1f},{y - top:.1f}" for x, y in zip(xs, ys, strict=True))
+    polygon = (
+        f'<polygon points="{points}" fill="{color}" fill-opacity="{_ARROW_OPACITY}" '
+        f'stroke="{style.CARD}" stroke-opacity="0.55" stroke-width="2" stroke-linejoin="round"/>'
+    )
+    return _shapes(int(max(xs)) - left + 4, int(max(ys)) - top + 4, polygon), (left, top)

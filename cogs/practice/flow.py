@@ -1,0 +1,278 @@
+"""From the first position to the last: asking, judging, and what comes next."""
+
+import asyncio
+
+import chess
+import discord
+
+from bot.errors import UserError
+from bot.games import tags
+from bot.history.practice import exercises
+from bot.history.practice_answer import read_answer
+from bot.history.practice_schedule import Card, Outcome
+from bot.render import wording
+from bot.review.kinds import KIND_NAMES
+from bot.services import practice as service
+from bot.services.practice import Verdict
+from bot.services.reviews import OpenReview
+from bot.store import practice
+from bot.store.practice import Counts, Topic
+from bot.text import plural, shorten
+from cogs.common import replies
+from cogs.common.actions import action, button
+from cogs.common.markup import SIDE_EMOJI, escape
+from cogs.common.replies import Form, Interaction, Reply
+from cogs.common.reviews import open_review
+from cogs.practice import cards
+from cogs.practice.turn import ONE_GAME, Turn, deck_of, topic_of
+from cogs.walkthrough.board import board_reply, lichess_button
+
+_MAIN = discord.ButtonStyle.primary
+_LONGEST_ANSWER = 30
+_LEFT_OUT = "Hopeless and trivial positions are left out."
+
+
+@action("retry")
+async def begin_retry(interaction: Interaction, review_id: int) -> None:
+    await replies.think(interaction, private=True)
+    opened = await open_review(interaction, review_id)
+    is_owner, side = opened.stored.user_id == interaction.user.id, opened.stored.side
+    if is_owner and side is not None:
+        reply = await _next_in_game(interaction, opened, side, 0)
+    else:
+        reply = _which_side(review_id, is_owner)
+    await replies.send(interaction, reply, private=True)
+
+
+def _which_side(review_id: int, is_owner: bool) -> Reply:
+    trying = [
+        button(next_in_game.id(review_id, color, 0), f"Try {tags.side_name(color)}'s")
+        for color in chess.COLORS
+    ]
+    if not is_owner:
+        text = "Whose mistakes? This is another member's review, so nothing is scheduled for you."
+        return Reply(text, rows=[trying])
+    claiming = [
+        button(claim.id(review_id, color), f"I was {tags.side_name(color)}", emoji=emoji)
+        for color, emoji in SIDE_EMOJI.items()
+    ]
+    text = (
+        "Which side did you play? The game then counts as yours, and what you miss comes back in "
+        "`/practice`. If it is not your game, just try a side's mistakes."
+    )
+    return Reply(text, rows=[claiming, trying])
+
+
+@action("retry-as")
+async def claim(interaction: Interaction, review_id: int, color: int) -> None:
+    await interaction.response.defer()
+    await interaction.client.services.reviews.claim(review_id, interaction.user.id, bool(color))
+    opened = await open_review(interaction, review_id)
+    await replies.update(interaction, await _next_in_game(interaction, opened, bool(color), 0))
+
+
+@action("retry-next")
+async def next_in_game(interaction: Interaction, review_id: int, color: int, after: int) -> None:
+    await interaction.response.defer()
+    opened = await open_review(interaction, review_id)
+    await replies.update(interaction, await _next_in_game(interaction, opened, bool(color), after))
+
+
+async def _plies_to_retry(opened: OpenReview, color: chess.Color) -> list[int]:
+    found = await asyncio.to_thread(exercises, opened.review)
+    return [move.ply for move in found if move.color == color]
+
+
+async def _next_in_game(
+    interaction: Interaction, opened: OpenReview, color: chess.Color, after: int
+) -> Reply:
+    plies = await _plies_to_retry(opened, color)
+    if ply := next((ply for ply in plies if ply > after), None):
+        return await _first_showing(interaction, opened, ONE_GAME, ply)
+    name = tags.side_name(color)
+    text = f"That was the last of {name}'s mistakes in this game."
+    if not plies:
+        erred = any(move.label.is_error and move.color == color for move in opened.review.moves)
+        text = f"{name} has no mistakes to retry in this game. {_LEFT_OUT if erred else ''}"
+    row = [button(next_in_deck.id(deck_of(Topic())), "Practise all my games", style=_MAIN)]
+    if await _plies_to_retry(opened, not color):
+        other = f"Try {tags.side_name(not color)}'s"
+        row.append(button(next_in_game.id(opened.id, not color, 0), other))
+    return Reply(text.strip(), rows=[row])
+
+
+@action("practice")
+async def begin_practice(interaction: Interaction, deck: str) -> None:
+    await start(interaction, topic_of(deck))
+
+
+async def start(interaction: Interaction, topic: Topic) -> None:
+    await replies.think(interaction, private=True)
+    await replies.send(interaction, await _next_in_deck(interaction, topic), private=True)
+
+
+@action("practice-next")
+async def next_in_deck(interaction: Interaction, deck: str) -> None:
+    await interaction.response.defer()
+    await replies.update(interaction, await _next_in_deck(interaction, topic_of(deck)))
+
+
+async def _next_in_deck(interaction: Interaction, topic: Topic) -> Reply:
+    services = interaction.client.services
+    asked = services.db, interaction.user.id, topic, services.clock()
+    if found := await practice.next_up(*asked):
+        opened = await open_review(interaction, found[0])
+        return await _first_showing(interaction, opened, deck_of(topic), found[1])
+    everything = button(next_in_deck.id(deck_of(Topic())), "Practise everything", style=_MAIN)
+    text = _nothing_due(topic, await practice.counts(*asked))
+    return Reply(text, rows=[[] if topic == Topic() else [everything]])
+
+
+def _nothing_due(topic: Topic, counts: Counts) -> str:
+    where = f" in the {topic.phase}" if topic.phase else ""
+    where += f" where you {KIND_NAMES[topic.kind]}" if topic.kind in KIND_NAMES else ""
+    if counts.next_due_at is not None:
+        return (
+            f"You are up to date: {plural(counts.later, 'position')}{where} practised. "
+            f"The next comes back <t:{counts.next_due_at:.0f}:R>."
+        )
+    if where:
+        return f"Your games have no position to practise{where}. {_LEFT_OUT}"
+    return (
+        "Nothing to practise yet. Positions come from your errors in your own games: use "
+        f"`/review` and say which side you played, or `/link` and `/import`. {_LEFT_OUT}"
+    )
+
+
+async def _first_showing(
+    interaction: Interaction, opened: OpenReview, deck: str, ply: int
+) -> Reply:
+    db = interaction.client.services.db
+    own = await practice.own_exercise(db, interaction.user.id, opened.stored.lineage, ply)
+    attempts = own.card.attempts if own and own.card else 0
+    return await _question(interaction, opened, Turn(deck, opened.id, ply, attempts))
+
+
+async def _question(
+    interaction: Interaction, opened: OpenReview, turn: Turn, remark: str | None = None
+) -> Reply:
+    error = turn.error_in(opened.review)
+    embed, scene = cards.question(opened.review, error, is_hinted=turn.is_hinted, remark=remark)
+    embed.set_footer(text=await _footer(interaction, opened, turn))
+    row = [
+        button(ask.id(turn.word), "Answer", style=_MAIN),
+        button(hint.id(turn.word), "Hint", disabled=turn.is_hinted),
+        button(reveal.id(turn.word), "Show answer"),
+    ]
+    if turn.deck == ONE_GAME:
+        row.append(button(next_in_game.id(opened.id, error.color, turn.ply), "Skip"))
+    return await board_reply(embed, scene, [row])
+
+
+async def _solution(
+    interaction: Interaction,
+    opened: OpenReview,
+    turn: Turn,
+    verdict: Verdict | None,
+    note: str | None = None,
+) -> Reply:
+    error = turn.error_in(opened.review)
+    solved = Outcome.HINTED if turn.is_hinted else Outcome.SOLVED
+    card = await _record(interaction, opened, turn, solved if verdict else Outcome.MISSED)
+    coming_back = cards.return_line(card, interaction.client.services.clock())
+    remarks = [f"-# {escape(note)}\n{coming_back}" if note else coming_back]
+    embed, scene = cards.solution(opened.review, error, verdict, remarks)
+    embed.set_footer(text=await _footer(interaction, opened, turn))
+    onward = next_in_deck.id(turn.deck)
+    if turn.deck == ONE_GAME:
+        onward = next_in_game.id(opened.id, error.color, turn.ply)
+    row = [button(onward, "Next", style=_MAIN), lichess_button(scene)]
+    return await board_reply(embed, scene, [row])
+
+
+async def _record(
+    interaction: Interaction, opened: OpenReview, turn: Turn, outcome: Outcome
+) -> Card | None:
+    services, user_id, lineage = (
+        interaction.client.services,
+        interaction.user.id,
+        opened.stored.lineage,
+    )
+    return await service.record(
+        services, user_id, lineage, turn.ply, attempts=turn.attempts, outcome=outcome
+    )
+
+
+async def _footer(interaction: Interaction, opened: OpenReview, turn: Turn) -> str:
+    headers, services = opened.review.game.headers, interaction.client.services
+    if turn.deck == ONE_GAME:
+        plies = await _plies_to_retry(opened, turn.error_in(opened.review).color)
+        progress = f"Mistake {sum(ply <= turn.ply for ply in plies)} of {len(plies)}"
+    else:
+        topic = topic_of(turn.deck)
+        counts = await practice.counts(services.db, interaction.user.id, topic, services.clock())
+        progress = f"{counts.due:,} due · {counts.new:,} new"
+    parts = progress, wording.pairing(headers, 24), shorten(tags.date_text(headers) or "", 20)
+    return " · ".join(filter(None, parts))
+
+
+@action("practice-hint")
+async def hint(interaction: Interaction, word: str) -> None:
+    await interaction.response.defer()
+    turn = Turn.from_word(word).hinted()
+    opened = await open_review(interaction, turn.review_id)
+    await replies.update(interaction, await _question(interaction, opened, turn))
+
+
+@action("practice-show")
+async def reveal(interaction: Interaction, word: str) -> None:
+    await interaction.response.defer()
+    turn = Turn.from_word(word)
+    opened = await open_review(interaction, turn.review_id)
+    await replies.update(interaction, await _solution(interaction, opened, turn, None))
+
+
+@action("practice-answer")
+async def ask(interaction: Interaction, word: str) -> None:
+    await interaction.response.send_modal(_AnswerForm(Turn.from_word(word)))
+
+
+class _AnswerForm(Form):
+    def __init__(self, turn: Turn) -> None:
+        super().__init__("Find a better move")
+        self._turn = turn
+        self._move: discord.ui.TextInput[_AnswerForm] = discord.ui.TextInput(
+            custom_id="move",
+            placeholder="Such as Nf3, exd5, O-O, e8=Q or e2e4",
+            max_length=_LONGEST_ANSWER,
+        )
+        self.add_item(discord.ui.Label(text="Your move", component=self._move))
+
+    async def submitted(self, interaction: Interaction) -> None:
+        await interaction.response.defer()
+        await replies.update(interaction, await _judged(interaction, self._turn, self._move.value))
+
+
+async def _judged(interaction: Interaction, turn: Turn, typed: str) -> Reply:
+    opened = await open_review(interaction, turn.review_id)
+    review, error = opened.review, turn.error_in(opened.review)
+    try:
+        answer = await asyncio.to_thread(read_answer, review.game.board_at(turn.ply - 1), typed)
+    except UserError as refused:
+        remark = f"⚠️ {replies.refusal(refused)} That does not count as a miss."
+        return await _question(interaction, opened, turn, remark)
+    services = interaction.client.services
+    verdict = await service.judge(services, review, error, answer.uci, interaction.user.id)
+    if verdict.is_right:
+        return await _solution(interaction, opened, turn, verdict, answer.note)
+    remark = f"{cards.refutation(review, error, verdict)} Try again."
+    if answer.note:
+        remark += f"\n-# {escape(answer.note)}"
+    if answer.is_doubtful:
+        remark += " That does not count as a miss."
+    else:
+        await _record(interaction, opened, turn, Outcome.MISSED)
+    return await _question(interaction, opened, turn, remark)
+
+
+ACTIONS = (begin_retry, claim, next_in_game, begin_practice, next_in_deck, hint, reveal, ask)

@@ -1,0 +1,98 @@
+"""What a step says, and its menu of key moments."""
+
+import discord
+
+from bot.games import tags
+from bot.render import wording
+from bot.render.board_scene import clock_text, has_better
+from bot.render.labels import LABEL_STYLES
+from bot.review.kinds import KIND_NAMES
+from bot.review.lines import numbered, play
+from bot.review.model import MoveReview, Review
+from cogs.common.markup import COLOR, LABEL_EMOJI, MENU_LIMIT, escape, result_text
+
+_LINE_PLIES = 6
+
+
+def step_embed(review: Review, ply: int) -> discord.Embed:
+    embed = _move_embed(review, review.moves[ply - 1]) if ply else _start_embed(review)
+    return embed.set_footer(text=" · ".join(_whereabouts(review, ply)))
+
+
+def _start_embed(review: Review) -> discord.Embed:
+    lines = [
+        escape(wording.pairing(review.game.headers)),
+        "Each step shows the move played, and a green arrow for the engine's choice.",
+    ]
+    return discord.Embed(title="Start position", description="\n".join(lines), color=COLOR)
+
+
+def _move_embed(review: Review, move: MoveReview) -> discord.Embed:
+    lines = [escape(move.explanation.text)] if move.explanation else []
+    if has_better(review, move.ply):
+        lead = "Better" if move.label.is_error else "Best"
+        lines.append(f"**{lead}:** `{engine_line(review, move.ply - 1)}`")
+    elif line := engine_line(review, move.ply):
+        lines.append(f"**Then:** `{line}`")
+    score = review.analysis.positions[move.ply].score
+    chances = f"{move.win_before:.0f}% → {move.win_after:.0f}%"
+    facts = [f"{tags.side_name(move.color)}'s chances {chances}"]
+    facts.append("checkmate" if score.mate_in == 0 else f"`{score}`")
+    if move.clock is not None:
+        trouble = ", in time trouble" if move.in_time_trouble else " left"
+        facts.append(f"⏱️ {clock_text(move.clock)}{trouble}")
+    return discord.Embed(
+        title=f"{LABEL_EMOJI[move.label]} {wording.marked(move)} · {move.label.display_name}",
+        description="\n".join([*lines, " · ".join(facts)]),
+        color=discord.Color.from_str(LABEL_STYLES[move.label].color),
+    )
+
+
+def engine_line(review: Review, ply: int) -> str:
+    """The engine's line from the position after `ply` plies; empty where there is none."""
+    line = review.analysis.positions[ply].line[:_LINE_PLIES]
+    return numbered(play(review.game.board_at(ply), line))
+
+
+def _whereabouts(review: Review, ply: int) -> list[str]:
+    if ply == 0:
+        return wording.facts(review.game)
+    move = review.moves[ply - 1]
+    parts = [f"Move {move.number} of {review.moves[-1].number}", move.phase.value.capitalize()]
+    if review.opening and ply <= review.opening.book_plies:
+        parts.append("in the book")
+    if move is wording.book_exit(review):
+        parts.append("leaves the book")
+    if move is review.turning_point:
+        parts.append("the turning point")
+    if ply == len(review.moves):
+        parts.append(f"the end: {result_text(tags.result(review.game.headers))}")
+    return parts
+
+
+def key_moments(review: Review, ply: int) -> tuple[str, list[discord.SelectOption]]:
+    """A menu's placeholder and options. Where too many, those around `ply`, so all can be met."""
+    moments = [move for move in review.moves if move.label.is_notable]
+    passed = sum(move.ply < ply for move in moments)
+    first = max(0, min(passed - MENU_LIMIT // 2, len(moments) - MENU_LIMIT))
+    shown = moments[first : first + MENU_LIMIT]
+    placeholder = f"Key moments ({len(moments)})"
+    if len(shown) < len(moments):
+        placeholder = f"Key moments {first + 1}–{first + len(shown)} of {len(moments)}"
+    return placeholder, [_option(review, move) for move in shown]
+
+
+def _option(review: Review, move: MoveReview) -> discord.SelectOption:
+    parts = [tags.side_name(move.color)]
+    if move.explanation and move.explanation.kind in KIND_NAMES:
+        parts[0] += f" {KIND_NAMES[move.explanation.kind]}"
+    if move.label.is_error:
+        parts.append(f"−{move.loss:.0f}")
+    if move is review.turning_point:
+        parts.append("the turning point")
+    return discord.SelectOption(
+        label=f"{wording.marked(move)} {move.label.display_name}",
+        value=str(move.ply),
+        description=" · ".join(parts),
+        emoji=LABEL_EMOJI[move.label],
+    )
