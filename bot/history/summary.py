@@ -11,8 +11,7 @@ from bot.games import tags
 from bot.history.practice import practice_index
 from bot.history.whose import site_of
 from bot.options import AccuracyMethod, LabelScheme
-from bot.review.build import _phase_accuracy as phase_accuracy
-from bot.review.build import build_review
+from bot.review.build import build_review, phase_accuracy
 from bot.review.labels import MoveFacts, label_for
 from bot.review.model import Label, MoveReview, Phase, Review
 from bot.review.scope import judged_scope
