@@ -26,6 +26,7 @@ _log = logging.getLogger(__name__)
 
 _COGS = (
     "cogs.review.cog",
+    "cogs.event.cog",
     "cogs.walkthrough.steps",
     "cogs.practice.cog",
     "cogs.help.cog",

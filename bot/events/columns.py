@@ -14,7 +14,7 @@ def _set(text: str) -> frozenset[str]:
 
 _RATING = _set(
     """rating ratings rtg rtgi rtgn rtng rat elo eloi elon dwz twz wertung classement ranking grade
-    ecf uscf рейт рейтинг эло ело рейтм рейтн rg"""
+    ecf uscf рейт рейтинг эло ело рейтм рейтн"""
 )
 _RESULT = _set(
     """result results res outcome erg ergebnis resultat resultado risultato ris uitslag resultaat
@@ -30,6 +30,9 @@ _ROUND = _set("round rd rnd r runde ronde ronda rodada turno runda тур game")
 _COLOR = _set("colour color col clr side farbe couleur colore cor kleur kolor цвет wb")
 _OWN = _set("my own your me player mein meine eigene mon mi мой before start old")
 _FIDE = _set("fide international int rtgi eloi рейтм elo")
+_RANK = _set("rk rank pl place pos platz rg ст место")
+# Headings of the languages in which D stands for a loss.
+_ROMANCE = _set("resultat resultado adversaire adversario rival oponente classement ronda rodada")
 _DERIVED = _set(
     """new after change diff difference gain delta performance perf average avg expected total
     cumulative running neu id"""
@@ -45,6 +48,9 @@ class Columns:
     color: int | None = None
     own_rating: int | None = None
     k: int | None = None
+    # Says whether the game was rated.
+    rated: int | None = None
+    d_may_be_loss: bool = False
     # In a table of pairings, `name` and `rating` are White's and these are Black's.
     black: tuple[int, int] | None = None
     # Set where several columns could have held the rating.
@@ -69,6 +75,11 @@ def find_columns(header: Sequence[str]) -> Columns | None:
     ratings = [i for i in ratings if i not in results]
     if not ratings or not results:
         return None
+    if not having(_RESULT | _OPPONENT) and cells[0] & _RANK:
+        raise UserError(
+            "This looks like a table of standings, whose points are each player's total. "
+            "Paste one player's own card, or give each opponent's rating and the result."
+        )
     taken = {*ratings, *results, *points, *having(_COLOR)}
     people = [i for i in having(_OPPONENT | _NAME | frozenset(COLOR_WORDS)) if i not in taken]
     round_ = next((i for i in having(_ROUND) if i not in taken), None)
@@ -92,6 +103,8 @@ def find_columns(header: Sequence[str]) -> Columns | None:
         color=next(iter(having(_COLOR)), None),
         own_rating=next((i for i in ratings if i not in others), None),
         k=next((i for i, cell in enumerate(cells) if cell in ({"k"}, {"k", "factor"})), None),
+        rated=next((i for i, cell in enumerate(cells) if cell == {"rated"}), None),
+        d_may_be_loss=bool(having(_ROMANCE)),
         note=f"Ratings are from the column {quoted(header[rating])}." if len(others) > 1 else None,
     )
 

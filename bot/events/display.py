@@ -11,7 +11,7 @@ METHOD_NAMES = {Method.TABLE: "FIDE's table", Method.FORMULA: "Elo formula"}
 
 _RESULTS = {1.0: "win", 0.5: "draw", 0.0: "loss", None: ""}
 _LEFT_OUT = {
-    Kind.BYE: "bye",
+    Kind.BYE: "left out",
     Kind.FORFEIT: "forfeit",
     Kind.UNRATED_OPPONENT: "unrated opp.",
     Kind.UNRATED_GAME: "not rated",
@@ -38,14 +38,14 @@ def change_text(report: Report, method: Method) -> str:
     return signed(figures.change, change_places(figures.k, method))
 
 
-def points(score: float) -> str:
+def _points(score: float) -> str:
     whole = int(score)
     return str(whole) if whole == score else f"{whole or ''}½"
 
 
 def score_text(report: Report) -> str:
     shown = report.performance
-    return f"{points(shown.score)}/{shown.games} ({shown.percent}%)"
+    return f"{_points(shown.score)}/{shown.games} ({shown.percent}%)"
 
 
 def other_method(method: Method) -> Method:
@@ -58,9 +58,7 @@ def round_table(report: Report, rows: Sequence[Row]) -> list[str]:
     lines = [f"{'Rd':>{width}}  Opp. Result" + (" Exp. Change" if report.lead else "")]
     for row in rows:
         played = row.round
-        result = _RESULTS[played.score]
-        if played.kind is Kind.BYE and played.score is not None:
-            result = points(played.score)
+        result = "bye" if played.kind is Kind.BYE else _RESULTS[played.score]
         if row.rated and report.lead:
             change = signed(row.rated.change, change_places(report.lead.k, report.method))
             rest = f"{decimal(row.rated.expected, 2)} {change:>6}"

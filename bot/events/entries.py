@@ -92,6 +92,11 @@ def _results(entry: Entry, tokens: Sequence[Token]) -> list[Token]:
         # Beside another result, these only punctuate: 1750 - W, 1750 = 1.
         plain = [token for token in results if token.text not in ("-", "=")]
         results = plain or results[-1:]
+    if len(results) == 2 and entry.white is False and results[0].kind is not results[1].kind:
+        # Black, win, 0-1: the pair is from White's side, and says the same.
+        pair, word = sorted(results, key=lambda token: token.kind is not Is.PAIR)
+        if pair.kind is Is.PAIR and (pair.value or 0) + (word.value or 0) == 1:
+            return [word]
     if len(results) == 2 and entry.white is None:
         letter = next((token for token in results if token.text.lower() == "w"), None)
         if letter is not None:

@@ -16,9 +16,10 @@ from bot.events.preamble import read_preamble
 from bot.events.tokens import Commas, tokenize
 
 _RESULT = r"(?:[wsb-] ?)?(?:[01]K?|½|0[.,]5)"
-# The opponent's points, the result, then perhaps `we` and `w-we`, and K and the change.
+# The opponent's points or the colour, the result, then perhaps `we` and `w-we`, and K and the change.
 _CARD_TAIL = re.compile(
-    rf" (?:\d\d?(?:[.,][05]|½)?|½) (?P<result>{_RESULT})(?: \d[.,]\d\d -?\d[.,]\d\d)?"
+    rf"(?: (?:\d\d?(?:[.,][05]|½)?|½)|(?= [wsb-] )) (?P<result>{_RESULT})"
+    r"(?: \d[.,]\d\d -?\d[.,]\d\d)?"
     r"(?: (?P<k>\d\d?)(?: [+-]?\d+(?:[.,]\d+)?)?)??(?=$| [^\W\d½])"
 )
 _CARD_OPPONENT = re.compile(r"(?P<name>\D+?) (?P<rating>0|\d{3,4})(?= |$)")
@@ -46,11 +47,14 @@ def read_card(text: str) -> Event | None:
         starts = _row_starts(text, numbers)
         ends = pairwise([*(start.start() for start in starts), len(text)])
         rows = [" ".join(text[start:end].split()) for start, end in ends]
-        if any(_is_card_game(row.split(" ", numbers + 1)[-1]) for row in rows):
+        if any(_is_card_game(row.split(" ", numbers + 1)[-1], text) for row in rows):
             break
     else:
         return None
     above = text[: starts[0].start()]
+    if re.search(r"RtgN\s+RtgI", above):
+        # The national rating stands first here, and the one that counts is FIDE's.
+        rows = [re.sub(r"(?<=[^\d ]) \d+(?= \d+ )", "", row, count=1) for row in rows]
     entries = [_read_card_row(row, numbers, last=row is rows[-1]) for row in rows]
     rounds, notes = settle(entries)
     ks = {int(tail["k"]) for row in rows if (tail := _CARD_TAIL.search(row)) and tail["k"]} - {0}
@@ -72,9 +76,11 @@ def _row_starts(text: str, numbers: int) -> list[re.Match[str]]:
     return starts
 
 
-def _is_card_game(row: str) -> bool:
+def _is_card_game(row: str, page: str) -> bool:
     opponent = _CARD_OPPONENT.match(row)
-    return bool(opponent and _CARD_TAIL.search(row, opponent.end()))
+    if not (opponent and _CARD_TAIL.search(row, opponent.end())):
+        return False
+    return "SNo" in page or bool(re.match(r"(?: \d+)? [A-Z]{3} ", row[opponent.end() :]))
 
 
 def _read_card_row(row: str, numbers: int, *, last: bool) -> Entry:

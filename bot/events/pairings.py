@@ -169,7 +169,7 @@ def _notes(
     if len(titles) > 1 and not any(re.match(r"Round \d", title) for title in titles):
         yield f"The games carry {len(titles)} event names, and are counted as one event."
     if borrowed:
-        yield f"For {plural(borrowed, 'game')}, the opponent's rating is from another of their games."
+        yield f"In {plural(borrowed, 'game')} the opponent's rating is from another of their games."
     if repeats:
         yield f"{plural(repeats, 'game')} stood twice in the file, and counted once."
     numbers = {played.number for played in event.rounds}
@@ -183,5 +183,8 @@ def _namesakes(name: str, names: Sequence[str]) -> Iterator[str]:
         short, long = sorted((name_key(name), name_key(other)), key=lambda key: len("".join(key)))
         alike = all(any(word.startswith(part) for word in long) for part in short)
         if other != name and alike and set(short) & set(long):
-            yield f"Games of {words.quoted(other)} are not counted. If that is the same player, use one spelling."
+            yield (
+                f"Games of {words.quoted(other)} are not counted. "
+                "If that is the same player, use one spelling."
+            )
             return

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 from bot.errors import UserError
 from bot.events import pages, words
+from bot.events.bare_table import with_header
+from bot.events.entries import EntryError
 from bot.events.model import MAX_ROUNDS, Event, Kind
 from bot.events.pairings import event_from_pairings
 from bot.events.sheet import read_sheet
@@ -17,7 +19,7 @@ from bot.games.reader import GameEntry, split_games
 from bot.text import shorten
 
 # For lists and tables. PGN and TRF files may be as large as any file of games.
-MAX_TEXT = 100_000
+MAX_TEXT = 50_000
 
 _PGN_TAG = re.compile(r"\[\s*(?:Event|White|Black|Result)\s*[\"“”']", re.I)
 _OTHER_FORMATS = {
@@ -72,9 +74,18 @@ def _read_results(text: str, player: str | None) -> Event:
         or read_sheet(text, player)
         or pages.read_fide_page(text)
         or pages.read_card(text)
-        or read_typed(text)
+        or _read_headless(text)
     )
     return replace(event, player=event.player or shorten(player or "", 60) or None)
+
+
+def _read_headless(text: str) -> Event:
+    try:
+        return read_typed(text)
+    except EntryError:
+        if (guess := with_header(text)) and (event := read_sheet(guess[0], None)):
+            return replace(event, notes=(guess[1], *event.notes))
+        raise
 
 
 def _checked(event: Event, entries: Sequence[GameEntry]) -> Reading:

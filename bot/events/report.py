@@ -36,7 +36,7 @@ class Report:
     performance: Performance
     # None for an unrated player, whose `changes` are empty.
     rating: int | None
-    # Before the cut that holds K x n to 700. Its reason is empty if the person gave it.
+    # Before the cut that holds K x n to 700. Its reason is empty if the person or the input gave it.
     k: KFactor | None
     changes: Mapping[Method, RatingChange]
     # Only for an unrated player, and only where FIDE would publish it.
@@ -86,10 +86,8 @@ def build_report(event: Event, choices: Choices) -> Report:
 
 
 def _k_factor(event: Event, choices: Choices, rating: int) -> KFactor:
-    if choices.k is not None:
-        return KFactor(choices.k, "")
-    if event.k is not None:
-        return KFactor(event.k, "as the results state")
+    if given := choices.k or event.k:
+        return KFactor(given, "")
     age = event.year - event.birth_year if event.year and event.birth_year else None
     return likeliest_k(rating, age=age)
 

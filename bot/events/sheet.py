@@ -121,15 +121,20 @@ def _mend_commas(header: _Row, body: Sequence[_Row], columns: Columns) -> list[_
 def _read_rows(above: Sequence[str], body: Sequence[_Row], columns: Columns) -> Event:
     event = read_preamble("\n".join(above))
     skipped = [line for line in above if _looks_like_game(line)]
-    entries, games = [], []
+    entries: list[Entry] = []
+    games = []
     for row in body:
-        if _is_aside(row, columns, first=not entries):
+        if _is_aside(row, columns, first=not entries) or (
+            row is body[-1] and _is_bare_total(row, games, entries, columns)
+        ):
             skipped.append(row.text)
         else:
             entries.append(_read_row(row, columns))
             games.append(row)
     if not entries:
         raise UserError("The table has a header row but no results under it.")
+    if columns.d_may_be_loss:
+        _check_d(entries)
     rounds, notes = settle(entries)
     own = next((r for row in games if (r := _rating(row.cell(columns.own_rating)))), None)
     ks = {int(k) for row in games if re.fullmatch(r"[1-9]\d?", k := row.cell(columns.k))}
@@ -167,6 +172,28 @@ def _is_aside(row: _Row, columns: Columns, *, first: bool) -> bool:
         return not re.search(r"\d", row.text)
     filled = sum(map(bool, row.cells))
     return not numbered and filled == 1 and not re.match(r"\d{3}", label) and not result
+
+
+def _is_bare_total(
+    row: _Row, games: Sequence[_Row], entries: Sequence[Entry], columns: Columns
+) -> bool:
+    """A last row that holds the sum of the points, and lacks a cell that every game has."""
+    written = row.cell(columns.result).replace(",", ".").replace("½", ".5")
+    if len(games) < 2 or not re.fullmatch(r"\d*\.?\d+", written):
+        return False
+    unlabelled = float(written) > 1 or any(
+        not row.cell(index) and all(game.cell(index) for game in games)
+        for index in (columns.round, columns.name)
+    )
+    numbered = bool(row.cell(columns.round) or row.cell(columns.name))
+    adds_up = float(written) == sum(entry.score or 0 for entry in entries)
+    return unlabelled and adds_up and not numbered
+
+
+def _check_d(entries: Sequence[Entry]) -> None:
+    letters = {e.result.text.upper(): e for e in entries if e.result and e.result.kind is Is.LETTER}
+    if set(letters) == {"D"}:
+        raise letters["D"].refuse("is unclear: D may be a draw or a defeat. Write ½ or 0.")
 
 
 def _rating(cell: str) -> int | None:
@@ -211,6 +238,9 @@ def _read_row(row: _Row, columns: Columns) -> Entry:
     read_result(entry, tokens)
     if entry.kind is Kind.BYE:
         entry.name = None
+    unrated = words.fold(row.cell(columns.rated)) in ("no", "n", "false", "0")
+    if entry.kind is Kind.PLAYED and (unrated or "unrated" in map(words.fold, row.cells)):
+        entry.kind = Kind.UNRATED_GAME if entry.opponent else entry.kind
     return entry
 
 

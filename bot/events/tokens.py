@@ -67,7 +67,8 @@ def _pattern(commas: Commas) -> str:
     marks = f"[.'’,{words.GROUP_SPACE}]" if commas.thousands else "[.'’]"
     decimal_comma = r"|(?:0,50*|[01],0{1,2})(?![\d½])" if commas.decimal else ""
     parts = {
-        "DATE": rf"\d{{4}}[./-]\d\d[./-]\d\d?(?!\d)|\d\d?(?P<mark>[./-])\d\d?(?P=mark)(?:\d\d){{1,2}}"
+        "DATE": rf"\d{{4}}[./-]\d\d[./-]\d\d?(?!\d)"
+        rf"|\d\d?(?P<mark>[./-])\d\d?(?P=mark)(?:\d\d){{1,2}}"
         rf"(?!\d)|\d\d?[-. ]{{1,2}}{_MONTH}{_END}(?:-\d{{2,4}}| 20\d\d(?=[,;\t]))?"
         rf"|{_MONTH}-\d\d(?!\d)",
         "JUNK": rf"\d{{1,2}}[wbs][01½=+-](?!\d)|[1-3]\d\d[wbs][01½=+-]|[wdlxfbhu][1-3]?\d\d?"
@@ -79,14 +80,16 @@ def _pattern(commas: Commas) -> str:
         "BYE": rf"(?:{words.BYE}){_END}",
         "UNRATED": rf"(?:{words.UNRATED}){_END}|0000(?!\d)",
         "PENDING": rf"(?:pending|ongoing|adjourned|postponed|tbd){_END}",
-        "ROUND": rf"{_ROUND_WORD}\.? ?\d\d?(?!\d)[.:)]?|[1-9]\d?(?:\)|[.:](?=\s|\d{{4}}|{_LETTER}))",
+        "ROUND": rf"{_ROUND_WORD}\.? ?\d\d?(?!\d)[.:)]?"
+        rf"|[1-9]\d?(?:\)|[.:](?=\s|\d{{4}}|{_LETTER}))",
         "RATING": rf"(?:[1-3]{marks}\d{{3}}|\d{{3,4}})(?:\.0+)?(?!\d|\.\d)(?: ?\*|\?)?",
         "RESULT": r"½|1/2(?!\d)",
-        "NUMBER": rf"\d*\.\d+(?:e[+-]?\d\d?)?{decimal_comma}|\d+",
+        "NUMBER": rf"\d(?:\.\d+)?e[+-]\d\d|\d*\.\d+{decimal_comma}|\d+",
         "SIGN": r"[+=-](?!>)",
         "SEPARATOR": r"[,;|\t/]",
-        "WORD": rf"(?:u\d{{3,4}}|{_LETTER}{{2,}}\d{{1,2}}(?!\d)|{_LETTER}+(?:['’_-]{_LETTER}+)*)\.?",
-        "SPACE": r"[-=]>|[\s:()\[\]{}\"'`*•·→.@_]",
+        "WORD": rf"(?:u\d{{3,4}}|{_LETTER}{{2,}}(?:_?\d\d?(?!\d){_LETTER}*)+"
+        rf"|{_LETTER}+(?:['’_-]{_LETTER}+)*)\.?",
+        "SPACE": r"[-=]>|[\s:()\[\]{}\"'`*•·→.@_!&]",
     }
     return "|".join(f"(?P<{name}>{pattern})" for name, pattern in parts.items()) + "|(?P<OTHER>.)"
 

@@ -7,7 +7,7 @@ combination is tried, and the text is accepted only if those that make sense of 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 from bot.errors import UserError
 from bot.events import words
@@ -23,6 +23,11 @@ _EVENT_WORD = re.compile(
     r"|\w*turnier|champion\w+|\w*meisterschaft|campeonato|турнир|u\d{1,4}|under)\b",
     re.I,
 )
+# Anything but an empty line, an empty row or a rule.
+_CONTENT = re.compile(r"[^\W_]|^\s*[-+=?]\s*$")
+_BARE_TOTAL = re.compile(
+    r"[\s,;=]*(?!1/2\s*$)\d*(?:[.,]5|½)? ?/ ?\d+\s*|[,;\t]+(?:[2-9]|1[.,]5)[\d.,]*"
+)
 _YEARS = range(1990, 2040)
 _TALLY = re.compile(r"\s*(?:[+=-] ?\d\d?[\s,;]*){2,3}")
 _FILLER = re.compile(r"(?:vs?|against|with|to|as|by|and|then|a|i|rated|on|time|,)\.?", re.I)
@@ -31,7 +36,7 @@ _Line = tuple[int, str]
 
 
 def read_typed(text: str) -> Event:
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if re.search(r"[\w+=]", line)]
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if _CONTENT.search(line)]
     start = next((i for i, (_, line) in enumerate(lines) if not _is_heading(line)), len(lines))
     headings = [line for _, line in lines[:start]]
     asides = [line for _, line in lines[start:] if _is_aside(line)]
@@ -53,7 +58,7 @@ def read_typed(text: str) -> Event:
 
 
 def _is_aside(line: str) -> bool:
-    if re.match(r"\s*(?:#(?! ?\d)|//)", line):
+    if re.match(r"\s*(?:#(?! ?\d)|//)", line) or _BARE_TOTAL.fullmatch(line):
         return True
     if not words.SUMMARY.match(line):
         return False
@@ -117,7 +122,10 @@ def _only_reading(lines: Sequence[_Line]) -> tuple[tuple[Round, ...], list[str]]
 
 def _read_lines(lines: Sequence[_Line], commas: Commas, *, numbered: bool) -> list[Entry]:
     entries: list[Entry] = []
-    signs = any(re.search(r"(?:^|[\s,;])[+=] ?\d{3}", line) for _, line in lines)
+    # A leading dash is a loss only among other signs. Elsewhere it is a list's bullet.
+    signs = any(re.search(r"(?:^|[\s,;])[+=] ?\d{3}", line) for _, line in lines) or all(
+        re.fullmatch(r"(?:[\s,;]*(?:-\d{3,4}|bye))+[\s,;.]*", line) for _, line in lines
+    )
     try:
         for number, line in lines:
             where = f"Line {number}, " if len(lines) > 1 else ""
@@ -137,10 +145,19 @@ def _read_lines(lines: Sequence[_Line], commas: Commas, *, numbered: bool) -> li
                     raise UserError(f"An event can have at most {MAX_ROUNDS} rounds.")
             if not any(token.kind is Is.SEPARATOR for token in tokens):
                 _check_words(entries[first:], titled=bool(tokens) and tokens[0].kind is Is.WORD)
+        if len(entries) == len(lines) + 1 > 2:
+            _check_lone_bye(entries)
     except EntryError as error:
         error.progress = len(entries)
         raise
     return entries
+
+
+def _check_lone_bye(entries: Sequence[Entry]) -> None:
+    """Where every other line is one round, "1750 1 bye" may be one too."""
+    for game, bye in pairwise(entries):
+        if bye.kind is Kind.BYE and game.source.partition(",")[0] == bye.source.partition(",")[0]:
+            raise game.refuse("shares its line with a bye. Give a bye a line of its own.")
 
 
 def _check_words(entries: Sequence[Entry], *, titled: bool) -> None:
@@ -166,8 +183,9 @@ def _read_entry(entry: Entry, tokens: list[Token], *, numbered: bool, signs: boo
     if not any(token.is_result for token in after):
         if any(token.kind is Is.DATE for token in after):
             before = []
-        elif [t.text for t in before] == ["-"] and before[0].end < rating.start and not signs:
-            before = []  # A list's bullet, not a loss.
+        elif len(before) == 1 and before[0].kind is Is.SIGN:
+            bullet = before[0].text == "-" and not signs
+            before = [] if bullet else [replace(before[0], kind=Is.RESULT)]
     rest = before + after
     entry.name = _name(rest)
     read_result(entry, rest)
@@ -177,7 +195,7 @@ def _read_entry(entry: Entry, tokens: list[Token], *, numbered: bool, signs: boo
 
 def _take_number(entry: Entry, tokens: list[Token], *, numbered: bool) -> None:
     first = next((t for t in tokens if t.kind not in (Is.SEPARATOR, Is.DATE)), None)
-    if numbered:
+    if numbered and not (first and first.kind is Is.BYE):
         if not (first and first.kind is Is.NUMBER and first.value and first.value % 1 == 0):
             raise entry.refuse("has no round number, though the rounds before it have.")
         if first.value > MAX_ROUNDS:

@@ -127,7 +127,7 @@ def _draw_axes(axes: Axes, report: Report, points: list[_Point]) -> None:
     values = [point.value for point in points] + ([report.rating] if report.rating else [])
     margin = max(3.0, (max(values) - min(values)) * 0.22)
     axes.set_ylim(min(values) - margin, max(values) + margin)
-    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.ticklabel_format(axis="y", useOffset=False)
     axes.grid(axis="y", color=style.GRID, linewidth=0.7)
     count = len(report.rows)

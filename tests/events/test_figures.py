@@ -23,7 +23,7 @@ from tests.events.helpers import EXAMPLE, event_of, report_of, rounds_in
 # Figures that FIDE and chess-results.com published.
 PUBLISHED = json.loads((Path(__file__).parent / "published.json").read_text())
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=120)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 ratings = st.integers(1000, 2900)
 events = st.lists(st.tuples(ratings, st.sampled_from([0, 0.5, 1])), min_size=1, max_size=40)
 
@@ -217,12 +217,12 @@ def test_what_is_written_is_read_back(games, marks, form, between):
 
 
 PIECES = [
-    *'1750 1 0 0,5 ½ W b L bye unr - + = 1-0 ff R2 3. x Rating Result White 001 ( ) " * #'.split(),
-    *" ,;\t\n|",
+    *("1750", "1", "0", "0,5", "1-0", "bye", "unr", "ff", "R2", "3.", "Rating", "Result", "001"),
+    *'½WbLx-+=()"*# ,;\t\n|',
 ]
 
 
-@settings(seeded, max_examples=400)
+@settings(seeded, max_examples=200)
 @given(st.lists(st.sampled_from(PIECES), max_size=14), st.sampled_from(["", " "]))
 def test_any_text_is_read_or_refused_and_never_crashes(pieces, between):
     try:

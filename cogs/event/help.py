@@ -1,0 +1,47 @@
+"""The page of /help on FIDE's figures."""
+
+from fractions import Fraction
+
+import discord
+
+from bot.events.model import MAX_ROUNDS
+from bot.events.performance import linear_difference
+from bot.events.rating import GAP_LIMIT, NO_LIMIT_FROM
+from bot.events.reader import MAX_TEXT
+from bot.events.tables import rating_difference
+from bot.games.limits import MAX_BYTES
+from cogs.common.markup import COLOR, code_block
+
+
+def fide_embed() -> discord.Embed:
+    embed = discord.Embed(
+        title="Rating change and performance",
+        description=(
+            "**Change** is K × (score − expected score), by FIDE's table. A gap counts as at most "
+            f"{GAP_LIMIT} points, except in standard games for players rated {NO_LIMIT_FROM} or "
+            "more. Byes, forfeits and unrated opponents are left out."
+        ),
+        color=COLOR,
+    )
+    rows = [
+        f"{percent:>4}% {_signed(rating_difference(percent)):>7} "
+        f"{_signed(int(linear_difference(Fraction(percent, 100)))):>8}"
+        for percent in range(100, -1, -10)
+    ]
+    embed.add_field(
+        name="Performance",
+        value=(
+            "The average opponent, plus a figure for the percentage scored:\n"
+            f"{code_block(['Score    FIDE   Linear', *rows])}\n"
+            f"FIDE's ±{rating_difference(100)} for 100% and 0% is only a convention."
+        ),
+        inline=False,
+    )
+    return embed.set_footer(
+        text=f"/event reads up to {MAX_ROUNDS} rounds: {MAX_BYTES // 2**20} MB of PGN or TRF, "
+        f"or {MAX_TEXT:,} characters of results."
+    )
+
+
+def _signed(points: int) -> str:
+    return f"{points:+}" if points else "0"
