@@ -76,19 +76,20 @@ class AnalysisRun:
         assembly = self._assembly
         works = [Work(assembly.cost(s), partial(assembly.chunk, s)) for s in stretches]
         # A callback, not a task: the next round is queued before the freed engine is given away.
-        results: dict[int, ChunkResult] = {}
+        awaited = set(stretches)
 
-        def collect(index: int, done: asyncio.Future[ChunkResult]) -> None:
+        def collect(stretch: Stretch, done: asyncio.Future[ChunkResult]) -> None:
             try:
-                results[index] = done.result()
-                if len(results) == len(stretches) and not self._outcome.done():
-                    assembly.add(stretches, [results[i] for i in range(len(stretches))])
+                assembly.add(stretch, done.result())
+                awaited.remove(stretch)
+                if not awaited and not self._outcome.done():
                     self._end_round()
             except Exception as error:
                 self._fail(error)
 
-        for index, future in enumerate(self._scheduler.submit(self._job, works)):
-            future.add_done_callback(partial(collect, index))
+        futures = self._scheduler.submit(self._job, works)
+        for stretch, future in zip(stretches, futures, strict=True):
+            future.add_done_callback(partial(collect, stretch))
 
     def _end_round(self) -> None:
         if doubts := self._assembly.doubts():
@@ -152,7 +153,7 @@ class Analyser:
             raise UserError("That move is not legal in this position.")
         tried = Game((*game.moves[:ply], board.uci(move)), game.start_fen, game.chess960)
         last = len(tried.moves)
-        stretch = Stretch(Task.CONFIRM, last - 1, last)
+        stretch = Stretch(Task.CONFIRM, last - 1, last + 1)
         run = self._start(Assembly(tried, SearchPlan()), [stretch], owner, Priority.ANSWER)
         try:
             before, after = (await run.result()).positions

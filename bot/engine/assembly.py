@@ -1,103 +1,117 @@
 """One game cut into chunks, and their results joined into an analysis."""
 
-from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import chess
 from pydantic import ValidationError
 
 from bot.analysis import Analysis, PositionEval
-from bot.engine.chunk import MAX_HISTORY_PLIES, Chunk, ChunkResult, Task, Verdict
+from bot.engine.chunk import MAX_HISTORY_PLIES, Chunk, ChunkResult, Task
+from bot.engine.evidence import Evidence, Position
 from bot.engine.plan import SearchPlan
+from bot.engine.uci import Finding
 from bot.errors import EngineError, UserError
 from bot.games.model import Game
 from bot.score import WhiteScore
 
+# Moves in each chunk from the game's start; the last size repeats. Chunks run from the game's end,
+# so long ones, which get more from their hash, go first, and the engines finish together.
+_SWEEP_SIZES = (4, 4, 4, 6, 8, 12, 16)
+_PLAIN_SIZES = (2,)
+
 
 class Stretch(NamedTuple):
-    """The positions from `first` to `last`, both included."""
+    """The positions from `first` up to `stop`, which is left out."""
 
     task: Task
     first: int
-    last: int
+    stop: int
 
 
 class Assembly:
     def __init__(self, game: Game, plan: SearchPlan) -> None:
         self._game = game
         self._plan = plan
-        self._verdicts: dict[int, Verdict] = {}
+        self._searched: set[int] = set()
+        self._confirmed: set[int] = set()
         self._engines: set[str] = set()
         self._nodes = 0
 
     def cut(self) -> list[Stretch]:
-        plies = len(self._game.moves)
-        if self._plan.depth is not None:
-            return [Stretch(Task.PLAIN, i, min(i + 1, plies)) for i in range(0, plies + 1, 2)]
-        return [Stretch(Task.SWEEP, i, min(i + 10, plies)) for i in range(0, max(1, plies), 10)]
+        is_plain = self._plan.depth is not None
+        task, sizes = (Task.PLAIN, _PLAIN_SIZES) if is_plain else (Task.SWEEP, _SWEEP_SIZES)
+        count = len(self._game.moves) + 1
+        stretches: list[Stretch] = []
+        first = 0
+        for size in chain(sizes, repeat(sizes[-1])):
+            # The final position goes with the move that led to it.
+            stop = first + size if first + size < count - 1 else count
+            stretches.append(Stretch(task, first, stop))
+            if (first := stop) == count:
+                break
+        return stretches[::-1]
 
     def cost(self, stretch: Stretch) -> float:
-        positions = stretch.last - stretch.first + (stretch.task is not Task.SWEEP)
-        return max(1, positions) * self._plan.position_cost
+        return (stretch.stop - stretch.first) * self._plan.position_cost
 
     def chunk(self, stretch: Stretch) -> Chunk:
-        task, first, last = stretch
+        task, first, stop = stretch
+        # Nothing before a capture or a pawn move can be repeated.
+        reach = min(self._positions[first].board.halfmove_clock + 1, MAX_HISTORY_PLIES)
+        root = max(0, first - reach)
         try:
-            # Nothing before a capture or a pawn move can be repeated.
-            root = max(0, first - min(self._boards[first].halfmove_clock + 1, MAX_HISTORY_PLIES))
             return Chunk(
                 task=task,
                 effort=self._plan.effort,
                 depth=self._plan.depth,
                 hash_mb=self._plan.engine_hash_mb,
-                fen=self._boards[root].fen(),
+                fen=self._positions[root].board.fen(),
                 chess960=self._game.chess960,
                 history=self._game.moves[root:first],
-                moves=self._game.moves[first:last],
-                ends_game=last == len(self._game.moves),
+                moves=self._game.moves[first:stop],
+                ends_game=stop > len(self._game.moves),
             )
         except ValidationError as error:
             reason = error.errors()[0]["msg"].removeprefix("Value error, ")
             raise UserError(f"The engine cannot take this game: {reason}.") from None
 
-    def add(self, stretches: Sequence[Stretch], results: Sequence[ChunkResult]) -> None:
-        for stretch, result in zip(stretches, results, strict=True):
-            self._engines.add(result.engine)
-            self._nodes += result.nodes
-            self._verdicts.update(enumerate(result.verdicts, stretch.first))
+    def add(self, stretch: Stretch, result: ChunkResult) -> None:
+        self._engines.add(result.engine)
         if len(self._engines) > 1:
-            raise EngineError(
-                "The engines are of different versions, so their work cannot be mixed."
-            )
+            raise EngineError("The engines are of different versions: their work cannot be mixed.")
+        self._nodes += result.nodes
+        for ply, verdict in enumerate(result.verdicts, stretch.first):
+            position = self._positions[ply]
+            if verdict.score is not None:
+                position.learn(Finding(WhiteScore(verdict.score), verdict.line))
+            self._searched.add(ply)
+            if verdict.confirmed or stretch.task is Task.CONFIRM:
+                self._confirmed.add(ply)
 
     def doubts(self) -> list[Stretch]:
-        return []
-
-    def positions(self) -> list[PositionEval]:
-        positions: list[PositionEval] = []
-        for ply in sorted(self._verdicts, reverse=True):
-            v = self._verdicts[ply]
-            score, line = WhiteScore(v.score), v.line
-            if positions and self._plan.depth is None:
-                mover, after, played = self._boards[ply].turn, positions[-1], self._game.moves[ply]
-                if line[0] == played or after.score.rank(mover) > score.rank(mover):
-                    score, line = after.score, (played, *after.line)[:12]
-                    if score.mating_side == mover:
-                        score = WhiteScore.from_mate(mover, (score.mate_in or 0) + 1)
-            second = None if v.second_score is None else WhiteScore(v.second_score)
-            positions.append(PositionEval(score, line, v.second_move, second))
-        return positions[::-1]
+        """Searches that a verdict turns out to rest on, now that the chunks are joined."""
+        if self._plan.depth is not None:
+            return []
+        first = min(self._searched)
+        needed = {first + index for index in Evidence(self._positions[first:]).to_confirm()}
+        return [Stretch(Task.CONFIRM, ply, ply + 1) for ply in sorted(needed - self._confirmed)]
 
     def analysis(self) -> Analysis:
+        positions = self._positions[min(self._searched) :]
+        if self._plan.depth is None:
+            evals = Evidence(positions).evals
+        else:
+            evals = [PositionEval(p.found.score, p.found.line) for p in positions if p.found]
         (engine,) = self._engines
-        return Analysis(tuple(self.positions()), engine, self._plan.key, self._nodes)
+        return Analysis(tuple(evals), engine, self._plan.key, self._nodes)
 
     @cached_property
-    def _boards(self) -> list[chess.Board]:
+    def _positions(self) -> list[Position]:
         board = self._game.start_board()
-        boards = [board.copy(stack=False)]
+        positions = []
         for uci in self._game.moves:
+            positions.append(Position(board.copy(stack=False), uci))
             board.push(chess.Move.from_uci(uci))
-            boards.append(board.copy(stack=False))
-        return boards
+        return [*positions, Position(board, None)]

@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 from bot.engine.plan import MAX_DEPTH, MAX_HASH_MB, PLAN_VERSION
 from bot.options import Effort
 
+# A best line is kept to this length, which proves most tactics; a mating line to the longer.
+SHOWN_PLIES = 12
 MAX_LINE_PLIES = 40
 MAX_NAME_LENGTH = 100
 # No rule of chess looks further back than the 75-move rule does.
@@ -28,11 +30,11 @@ class _Strict(BaseModel):
 
 
 class Task(StrEnum):
-    # Judge each move, spending where the verdict depends on it.
+    # Search each position over the moves not played, spending where the verdict depends on it.
     SWEEP = "sweep"
-    # Give every position the search that confirms a verdict.
+    # The same, but with one long look at each.
     CONFIRM = "confirm"
-    # Each position to `depth`, from a cleared hash.
+    # Each position over all its moves, to `depth`, from a cleared hash.
     PLAIN = "plain"
 
 
@@ -48,9 +50,9 @@ class Chunk(_Strict):
     chess960: bool = False
     # Played from `fen` to the first position, so that the engine sees repetitions.
     history: Annotated[tuple[_Uci, ...], Field(max_length=MAX_HISTORY_PLIES)] = ()
-    # Played from the first position; n moves make n + 1 positions.
+    # The move played in each position. With none, the chunk is its first position alone.
     moves: Annotated[tuple[_Uci, ...], Field(max_length=_MAX_POSITIONS - 1)] = ()
-    # Nobody played on from the last position, so a draw that could be claimed there stands.
+    # The position after the last move belongs here too, and a draw to be claimed there stands.
     ends_game: bool = False
 
     @model_validator(mode="after")
@@ -74,7 +76,7 @@ class Chunk(_Strict):
         for uci in self.moves:
             board.push(chess.Move.from_uci(uci))
             boards.append(board.copy())
-        return boards
+        return boards if self.ends_game or not self.moves else boards[:-1]
 
     def _root(self) -> chess.Board:
         board = chess.Board(self.fen, chess960=self.chess960)
@@ -83,14 +85,13 @@ class Chunk(_Strict):
 
 
 class Verdict(_Strict):
-    """One position. Scores are `WhiteScore.packed`."""
+    """The best of the moves that were searched in one position."""
 
-    score: _PackedScore
-    # Empty where the rules gave the score.
+    # `WhiteScore.packed`. None where the move played was the only one.
+    score: _PackedScore | None
+    # Empty where there is no score, or the rules gave it.
     line: Annotated[tuple[_Uci, ...], Field(max_length=MAX_LINE_PLIES)] = ()
-    second_move: _Uci | None = None
-    second_score: _PackedScore | None = None
-    # It had the deeper, second look, or the rules gave its score.
+    # The search was long enough to rest a verdict on.
     confirmed: bool = False
 
 
@@ -104,14 +105,16 @@ class ChunkResult(_Strict):
         boards = chunk.boards()
         if len(boards) != len(self.verdicts):
             raise ValueError(f"{len(self.verdicts)} verdicts for {len(boards)} positions")
-        for board, verdict in zip(boards[:-1], self.verdicts, strict=False):
-            if not verdict.line:
+        for board, verdict, played in zip(
+            boards, self.verdicts, (*chunk.moves, None), strict=False
+        ):
+            left_out = None if chunk.task is Task.PLAIN else played
+            if verdict.score is None:
+                fits = left_out is not None and board.legal_moves.count() == 1
+            else:
+                fits = verdict.line[0] != left_out if verdict.line else played is None
+            if not fits:
                 raise ValueError(f"no best move in {board.fen()}")
-        for board, verdict in zip(boards, self.verdicts, strict=True):
-            if (verdict.second_move is None) != (verdict.second_score is None):
-                raise ValueError("a second move and its score go together")
-            if verdict.second_move:
-                play_line(board.copy(stack=False), [verdict.second_move])
             play_line(board, verdict.line)
 
 

@@ -6,7 +6,7 @@ from bot.errors import UserError
 from bot.options import Effort
 
 # Raise it with any change that alters what a search finds: stored analyses are keyed by it.
-PLAN_VERSION = 1
+PLAN_VERSION = 2
 
 MAX_DEPTH = 60
 MAX_HASH_MB = 4096
@@ -16,17 +16,21 @@ _PLAIN_HASH_MB = 64
 
 @dataclass(frozen=True, slots=True)
 class Budget:
-    """What one effort spends. `position_cost` is its time a position, against standard's."""
+    """What one effort spends, in nodes."""
 
-    nodes: int
+    # The first look at every position.
+    glance: int
+    # The least for a search that a mistake, a blunder, an only move or a brilliant move rests on.
+    confirming: int
+    # For an open position whose score matters. Others get less, and errors up to four times more.
+    ordinary: int
     hash_mb: int
-    position_cost: float
 
 
 BUDGETS = {
-    Effort.QUICK: Budget(nodes=20_000, hash_mb=8, position_cost=0.35),
-    Effort.STANDARD: Budget(nodes=60_000, hash_mb=8, position_cost=1),
-    Effort.DEEP: Budget(nodes=180_000, hash_mb=32, position_cost=3),
+    Effort.QUICK: Budget(glance=3_000, confirming=15_000, ordinary=20_000, hash_mb=2),
+    Effort.STANDARD: Budget(glance=6_000, confirming=30_000, ordinary=62_000, hash_mb=8),
+    Effort.DEEP: Budget(glance=15_000, confirming=100_000, ordinary=200_000, hash_mb=32),
 }
 
 
@@ -58,6 +62,6 @@ class SearchPlan:
     def position_cost(self) -> float:
         """The expected time for one position, where the standard effort's is 1."""
         if self.depth is None:
-            return BUDGETS[self.effort].position_cost
+            return BUDGETS[self.effort].ordinary / BUDGETS[Effort.STANDARD].ordinary
         # Depth 18 costs three standard positions, and each ply more about 1.4 times that.
         return 0.1 + 3 * 1.4 ** (self.depth - 18)

@@ -3,45 +3,90 @@
 import chess
 
 from bot.engine.chunk import Chunk, ChunkResult, Task, Verdict
-from bot.engine.plan import BUDGETS
-from bot.engine.uci import UciEngine
+from bot.engine.evidence import Evidence, Position
+from bot.engine.plan import BUDGETS, Budget
+from bot.engine.uci import Finding, UciEngine
 from bot.score import WhiteScore
+
+# A search starts again from depth 1, so a look that is only a little longer learns nothing.
+_LEAST_GROWTH = 1.8
 
 
 async def search_chunk(engine: UciEngine, chunk: Chunk) -> ChunkResult:
     before = engine.nodes
-    verdicts = []
-    budget = BUDGETS[chunk.effort].nodes * (2 if chunk.task is Task.CONFIRM else 1)
-    await engine.reset(chunk.hash_mb, chunk.chess960)
-    for index, board in reversed(list(enumerate(chunk.boards()))):
-        last = index == len(chunk.moves)
-        ruled = score_by_rules(board, chunk.ends_game and last)
-        if ruled is not None:
-            verdicts.append(Verdict(score=ruled.packed, confirmed=True))
-            continue
-        second = None
-        if chunk.task is Task.PLAIN:
-            await engine.reset(chunk.hash_mb, chunk.chess960)
-            found = await engine.search(board, depth=chunk.depth)
+    budget = BUDGETS[chunk.effort]
+    boards = chunk.boards()
+    positions = [Position(*pair) for pair in zip(boards, (*chunk.moves, None), strict=False)]
+    if positions[-1].played is None and (ruled := _score_by_rules(boards[-1], chunk.ends_game)):
+        positions[-1].found = Finding(ruled, ())
+    if chunk.task is Task.PLAIN:
+        for position in positions:
+            if position.found is None:
+                await engine.reset(chunk.hash_mb, chunk.chess960)
+                position.found = await engine.search(position.board, depth=chunk.depth)
+    else:
+        await engine.reset(chunk.hash_mb, chunk.chess960)
+        if chunk.task is Task.SWEEP:
+            await _sweep(engine, positions, budget)
         else:
-            found = await engine.search(board, nodes=budget)
-            others = [m.uci() for m in board.legal_moves if m.uci() != found.line[0]]
-            if not last and others and found.line[0] == chunk.moves[index]:
-                second = await engine.search(board, nodes=budget // 4, among=others)
-        verdicts.append(
-            Verdict(
-                score=found.score.packed,
-                line=found.line,
-                second_move=second.line[0] if second else None,
-                second_score=second.score.packed if second else None,
-            )
-        )
-    return ChunkResult(
-        engine=engine.name, nodes=engine.nodes - before, verdicts=tuple(reversed(verdicts))
+            for position in reversed(positions):
+                await _look(engine, position, budget.ordinary)
+    verdicts = tuple(_verdict(position, budget) for position in positions)
+    return ChunkResult(engine=engine.name, nodes=engine.nodes - before, verdicts=verdicts)
+
+
+async def _sweep(engine: UciEngine, own: list[Position], budget: Budget) -> None:
+    """Glance at every position, then go over them again until none deserves a longer look."""
+    positions = list(own)
+    if (played := own[-1].played) is not None:
+        # The next chunk's first position. A glance at it tells what the last move here is worth.
+        board = own[-1].board.copy()
+        board.push_uci(played)
+        ruled = _score_by_rules(board, ends_game=False)
+        positions.append(Position(board, None, ruled and Finding(ruled, ())))
+    # Backwards, so that each search finds what follows from it in the hash.
+    for position in reversed(positions):
+        await _look(engine, position, budget.glance)
+    evidence = Evidence(positions)
+    unconfirmed = evidence.to_confirm()
+    settled = False
+    while not settled:
+        settled = True
+        for index in reversed(range(len(own))):
+            position = positions[index]
+            nodes = round(budget.ordinary * evidence.weight(index))
+            must = index in unconfirmed and position.looked < budget.confirming
+            if must or nodes >= _LEAST_GROWTH * position.looked:
+                await _look(engine, position, max(nodes, budget.confirming if must else 0))
+                evidence = Evidence(positions)
+                unconfirmed = evidence.to_confirm()
+                settled = False
+
+
+async def _look(engine: UciEngine, position: Position, nodes: int) -> None:
+    board, earlier = position.board, position.found
+    position.looked = nodes
+    others = [uci for move in board.legal_moves if (uci := board.uci(move)) != position.played]
+    if not others or (earlier and not earlier.line):
+        return
+    found = await engine.search(board, nodes=nodes, among=others if position.played else ())
+    if found.is_cut_short:
+        rest = await engine.search(board, nodes=nodes // 8, among=found.line[:1])
+        found = rest if rest.score.cp is None else Finding(found.score, rest.line)
+    position.learn(found)
+
+
+def _verdict(position: Position, budget: Budget) -> Verdict:
+    if position.found is None:
+        return Verdict(score=None)
+    return Verdict(
+        score=position.found.score.packed,
+        line=position.found.line,
+        confirmed=position.looked >= budget.confirming,
     )
 
 
-def score_by_rules(board: chess.Board, ends_game: bool) -> WhiteScore | None:
+def _score_by_rules(board: chess.Board, ends_game: bool) -> WhiteScore | None:
     if not any(board.generate_legal_moves()):
         return WhiteScore.from_mate(not board.turn, 0) if board.is_check() else WhiteScore(0)
     if ends_game and (

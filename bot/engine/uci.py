@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Self
 
 import chess
 
-from bot.engine.chunk import MAX_LINE_PLIES, MAX_NAME_LENGTH, play_line
+from bot.engine.chunk import MAX_LINE_PLIES, MAX_NAME_LENGTH, SHOWN_PLIES, play_line
 from bot.engine.process import EngineFault, EngineProcess
 from bot.score import WhiteScore
 
@@ -15,12 +16,10 @@ _SETUP_CPU_SECONDS = 30
 _DEPTH_CPU_SECONDS = 6 * 3600
 # A hundredth of what one core does, so that only a broken engine is slower.
 _SLOWEST_NODES_PER_SECOND = 5000
-_LINE_PLIES = 12
 
 _NAME = re.compile(r"^id name +(\S.*?)\s*$", re.MULTILINE)
 _OPTION = re.compile(r"^option name (.+?) type ", re.MULTILINE)
-_BEST_MOVE = re.compile(r"^bestmove +(\S+)", re.MULTILINE)
-_SCORE = re.compile(r" score (cp|mate) (-?\d{1,9})\b( (?:lower|upper)bound)?")
+_SCORE = re.compile(r" score (cp|mate) (-?\d{1,9})\b")
 _NODES = re.compile(r" nodes (\d{1,12})\b")
 
 
@@ -28,6 +27,8 @@ _NODES = re.compile(r" nodes (\d{1,12})\b")
 class Finding:
     score: WhiteScore
     line: tuple[str, ...]
+    # The node limit fell just as this move came out best, so little is known of its line.
+    is_cut_short: bool = False
 
 
 class UciEngine:
@@ -100,30 +101,46 @@ def _position(board: chess.Board) -> str:
 
 
 def _read_search(output: str, board: chess.Board) -> tuple[Finding, int]:
-    scored = [
-        (score, text)
+    reports = [
+        text
         for text in output.splitlines()
         if text.startswith("info ") and " pv " in text and not text.startswith("info string")
-        if (score := _SCORE.search(text))
     ]
-    if not scored or not _BEST_MOVE.search(output):
+    exact = next((text for text in reversed(reports) if "bound " not in text), None)
+    if exact is None:
         raise EngineFault("answered without a score")
-    # A search cut short by its node limit may end on a bound, which is no score.
-    score, text = next((pair for pair in reversed(scored) if not pair[0][3]), scored[-1])
+    found = _read_report(exact, board)
+    if reports[-1] is not exact and found.score.cp is not None:
+        # The node limit fell in mid-iteration. The bound says which way the score was moving, and
+        # lies nearer a deep search's score than the last exact one does.
+        bound = _read_report(reports[-1], board)
+        if bound.score.cp is None:
+            found = Finding(found.score, bound.line, is_cut_short=True)
+        elif bound.line[0] != found.line[0]:
+            found = Finding(bound.score, bound.line, is_cut_short=True)
+        else:
+            found = Finding(bound.score, found.line)
+    counted = _NODES.search(reports[-1])
+    return found, int(counted[1]) if counted else 0
+
+
+def _read_report(text: str, board: chess.Board) -> Finding:
+    score = _SCORE.search(text)
+    if score is None:
+        raise EngineFault("answered without a score")
     value = int(score[2])
-    moves = text.partition(" pv ")[2].split()
+    # Some builds add named fields after the line.
+    line = tuple(takewhile(lambda word: not word.isalpha(), text.partition(" pv ")[2].split()))
     if score[1] == "cp":
         white = WhiteScore.from_cp(value if board.turn == chess.WHITE else -value)
-        line = tuple(moves[:_LINE_PLIES])
+        line = line[:SHOWN_PLIES]
     else:
         white = WhiteScore.from_mate(board.turn if value > 0 else not board.turn, value)
-        line = tuple(moves[:MAX_LINE_PLIES])
-    line = line[: next((i for i, word in enumerate(line) if word.isalpha()), len(line))]
+        line = line[:MAX_LINE_PLIES]
+    if not line:
+        raise EngineFault("answered without a move")
     try:
         play_line(board.copy(stack=False), line)
     except ValueError:
         raise EngineFault("gave an illegal move") from None
-    if not line:
-        raise EngineFault("answered without a move")
-    counted = _NODES.search(scored[-1][1])
-    return Finding(white, line), int(counted[1]) if counted else 0
+    return Finding(white, line)

@@ -13,8 +13,8 @@ from pathlib import Path
 ANSWERS = {
     "good": "info depth 1 score cp 20 nodes 30 pv e2e4 e7e5\nbestmove e2e4",
     "bound": (
-        "info depth 1 score cp 20 nodes 30 pv e2e4\n"
-        "info depth 2 score cp 900 lowerbound nodes 70 pv d2d4\nbestmove d2d4"
+        "info depth 1 score cp 20 nodes 30 pv e2e4 e7e5\n"
+        "info depth 2 score cp 35 lowerbound nodes 70 pv e2e4\nbestmove e2e4"
     ),
     "chatty": (
         "info string score cp 999 pv a2a3\r\n\udcff\udcfe\r\n"

@@ -15,7 +15,7 @@ def received(**changes):
 
 
 def test_a_chunk_survives_json():
-    chunk = received(history=["e2e4"], moves=["e7e5", "g1f3"])
+    chunk = received(history=["e2e4"], moves=["e7e5", "g1f3"], ends_game=True)
     assert Chunk.model_validate_json(chunk.model_dump_json()) == chunk
     assert [len(board.move_stack) for board in chunk.boards()] == [1, 2, 3]
 
@@ -56,18 +56,18 @@ def test_a_castling_right_with_no_rook_is_dropped():
 @pytest.mark.parametrize(
     ("first", "count", "reason"),
     [
-        (Verdict(score=0, line=("e2e4",)), 3, "3 verdicts for 2"),
+        (Verdict(score=0, line=("d2d4",)), 3, "3 verdicts for 2"),
         (Verdict(score=0), 2, "no best move"),
-        (Verdict(score=0, line=("e2e4", "e2e4")), 2, "illegal"),
-        (Verdict(score=0, line=("e2e4",), second_move="d2d4"), 2, "go together"),
-        (Verdict(score=0, line=("e2e4",), second_move="d2d5", second_score=0), 2, "illegal"),
+        (Verdict(score=0, line=("d2d4", "d2d4")), 2, "illegal"),
+        (Verdict(score=None), 2, "no best move"),
+        (Verdict(score=0, line=("e2e4",)), 2, "no best move"),
     ],
 )
 def test_a_result_must_fit_its_chunk(first, count, reason):
     rest = [Verdict(score=0, line=("e7e5",))] * (count - 1)
     with pytest.raises(ValueError, match=reason):
         ChunkResult(engine="E", nodes=1, verdicts=(first, *rest)).check_against(
-            received(moves=["e2e4"])
+            received(task="sweep", depth=None, moves=["e2e4"], ends_game=True)
         )
 
 

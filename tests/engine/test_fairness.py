@@ -32,10 +32,8 @@ class HeldBackend:
             await gate
         finally:
             self.held.remove(gate)
-        verdicts = tuple(
-            Verdict(score=0, line=(next(iter(board.legal_moves)).uci(),), confirmed=True)
-            for board in chunk.boards()
-        )
+        pawn_moves = ("a2a3" if board.turn else "a7a6" for board in chunk.boards())
+        verdicts = tuple(Verdict(score=0, line=(uci,), confirmed=True) for uci in pawn_moves)
         return ChunkResult(engine=self.name, nodes=1, verdicts=verdicts)
 
     async def close(self):
@@ -149,7 +147,7 @@ async def test_a_practice_answer_goes_ahead_of_everything_queued():
     queue = Queue()
     queue.ask("a1")
     queue.ask("b1")
-    answer = asyncio.create_task(queue.analyser.score_move(shuffle(4), 0, "e2e4", owner=ord("b")))
+    answer = asyncio.create_task(queue.analyser.score_move(shuffle(4), 0, "g1f3", owner=ord("b")))
     assert await queue.order() == "a1 answer a1 b1"
     assert len(await answer) == 2
 

@@ -61,12 +61,12 @@ async def test_a_silent_engine_that_computes_is_left_alone():
         assert pool.restarts == 0
 
 
-@pytest.mark.parametrize(("behaviour", "nodes"), [("bound", 70), ("chatty", 30)])
-async def test_the_last_exact_score_is_the_one_read(behaviour, nodes):
+@pytest.mark.parametrize(("behaviour", "score", "nodes"), [("bound", 35, 70), ("chatty", 20, 30)])
+async def test_the_latest_score_is_read_with_the_last_whole_line(behaviour, score, nodes):
     async with closing(LocalPool(fake_engine(behaviour), 1)) as pool:
         result = await pool.run(START)
     (verdict,) = result.verdicts
-    assert (verdict.score, verdict.line[0], result.nodes, pool.restarts) == (20, "e2e4", nodes, 0)
+    assert (verdict.score, verdict.line, result.nodes) == (score, ("e2e4", "e7e5"), nodes)
 
 
 async def test_work_that_breaks_every_engine_fails_and_the_pool_goes_on():

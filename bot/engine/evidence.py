@@ -1,0 +1,151 @@
+"""What the searches of a run of moves add up to, and where more search is worth having.
+
+A position is searched over every move but the one played, since that one is worth whatever the
+next position is worth. Its score is the better of the two. So a move's loss, and the gap that
+makes an only move, are the same difference, and one search a position gives both.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import chess
+
+from bot.analysis import PositionEval
+from bot.engine.chunk import MAX_LINE_PLIES, SHOWN_PLIES
+from bot.engine.uci import Finding
+from bot.review import labels
+from bot.review.material import lead
+from bot.review.model import Label
+from bot.review.sacrifice import find_sacrifice
+from bot.score import WhiteScore
+
+_LEAST_MISTAKE = min(
+    dict(labels.CLASSIC_MIN_LOSS)[Label.MISTAKE], dict(labels.DETAILED_MAX_LOSS)[Label.INACCURACY]
+)
+
+# Each table is joined by straight lines. All were set on games apart from the benchmark's.
+# By the other moves' lead over the one played: far behind, their exact worth changes nothing.
+_RELEVANCE = ((-4.0, 0.0), (-2.0, 0.35), (0.0, 0.7), (2.0, 1.0))
+# By a move's loss: labels part from 5 on, and accuracy's harmonic mean hangs on the worst moves.
+_STAKE = ((1.0, 0.0), (4.0, 0.5), (12.0, 0.6), (25.0, 1.0), (50.0, 1.5))
+# By the move number: the first moves' scores settle early.
+_OPENING = ((2.0, 0.35), (7.0, 1.0))
+_LEAST_SLOPE = 0.35
+# An only move this near its threshold is worth as much as an ordinary move.
+_ONLY_MOVE_MARGIN = 3.0
+
+
+@dataclass
+class Position:
+    board: chess.Board
+    # None in the last position, which is searched over all its moves.
+    played: str | None
+    # The best of the moves searched. None before the first look, and where there is none.
+    found: Finding | None = None
+    # The node limit of its deepest look.
+    looked: int = 0
+
+    def learn(self, found: Finding) -> None:
+        # A mate is a proof; a later search that misses it has only been pruned differently.
+        if self.found is None or self.found.score.cp is not None or found.score.cp is None:
+            self.found = found
+
+    @cached_property
+    def offers_material(self) -> bool:
+        if self.played is None or lead(self.board, self.board.turn) > labels.BRILLIANT_MAX_LEAD:
+            return False
+        return find_sacrifice(self.board, chess.Move.from_uci(self.played)) is not None
+
+
+class Evidence:
+    """A snapshot of positions that follow one another and have all had a look."""
+
+    def __init__(self, positions: Sequence[Position]) -> None:
+        self._positions = positions
+        backwards: list[PositionEval] = []
+        for position in reversed(positions):
+            backwards.append(_evaluate(position, backwards[-1] if backwards else None))
+        self.evals = backwards[::-1]
+
+    def to_confirm(self) -> set[int]:
+        """Every search that a mistake, a blunder, an only move or a brilliant move rests on."""
+        needed: set[int] = set()
+        for index in range(len(self._positions) - 1):
+            if self._is_claim(index):
+                source = index + 1
+                while self._follows_game(source):
+                    source += 1
+                needed.update(range(index, source + 1))
+        return {i for i in needed if (found := self._positions[i].found) and found.line}
+
+    def weight(self, index: int) -> float:
+        """The share of an ordinary position's nodes that this one deserves."""
+        position = self._positions[index]
+        if position.found is None or position.found.score.cp is None:
+            return 0.0
+        gap = self._gap(index)
+        if abs(gap + labels.ONLY_MOVE_GAP) < _ONLY_MOVE_MARGIN:
+            return 1.0
+        # This score is also what the last move that was not the best is judged by.
+        judged = index - 1
+        while judged >= 0 and self._follows_game(judged):
+            judged -= 1
+        stakes = 1 + _read(_STAKE, gap) + (_read(_STAKE, self._gap(judged)) if judged >= 0 else 0)
+        # Where the Win% curve is flat, a centipawn moves it less.
+        chance = position.found.score.win(chess.WHITE) / 100
+        slope = max(_LEAST_SLOPE, math.sqrt(4 * chance * (1 - chance)))
+        return _read(_RELEVANCE, gap) * stakes * slope * _opening_share(position.board)
+
+    def _follows_game(self, index: int) -> bool:
+        played = self._positions[index].played
+        return played is not None and self.evals[index].best == played
+
+    def _gap(self, index: int) -> float:
+        """How much better the best other move is than the one played."""
+        position = self._positions[index]
+        if position.played is None or position.found is None:
+            return 0.0
+        mover = position.board.turn
+        return position.found.score.win(mover) - self.evals[index + 1].score.win(mover)
+
+    def _is_claim(self, index: int) -> bool:
+        position, gap = self._positions[index], self._gap(index)
+        if gap >= _LEAST_MISTAKE or -gap >= labels.ONLY_MOVE_GAP:
+            return True
+        return (
+            gap <= labels.BRILLIANT_MAX_LOSS
+            and self.evals[index + 1].score.win(position.board.turn) >= labels.BRILLIANT_MIN_WIN
+            and position.offers_material
+        )
+
+
+def _evaluate(position: Position, after: PositionEval | None) -> PositionEval:
+    found, mover = position.found, position.board.turn
+    if after is None or position.played is None:
+        assert found is not None
+        return PositionEval(found.score, found.line)
+    score = after.score
+    if score.mating_side == mover:
+        score = WhiteScore.from_mate(mover, (score.mate_in or 0) + 1)
+    line = (position.played, *after.line)[: MAX_LINE_PLIES if score.cp is None else SHOWN_PLIES]
+    if found is None:
+        return PositionEval(score, line)
+    if found.score.rank(mover) > score.rank(mover):
+        return PositionEval(found.score, found.line)
+    return PositionEval(score, line, found.line[0], found.score)
+
+
+def _opening_share(board: chess.Board) -> float:
+    # A set-up position may be numbered 1 and be as sharp as any.
+    is_opening = not board.chess960 and board.occupied.bit_count() >= 30 and board.castling_rights
+    return _read(_OPENING, board.fullmove_number) if is_opening else 1.0
+
+
+def _read(table: Sequence[tuple[float, float]], at: float) -> float:
+    for (left, low), (right, high) in pairwise(table):
+        if at < right:
+            return low + (high - low) * max(0.0, at - left) / (right - left)
+    return table[-1][1]
