@@ -22,8 +22,8 @@ _MARKUP = (
     (re.compile(r"<(?:!doctype html|html|head|body|meta|script|div)\b", re.I), "a web page (HTML)"),
     (re.compile(r"<(?:\?xml|svg)\b", re.I), "an XML document"),
 )
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-_INVISIBLE = "\x00\x1a\xad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2069\ufe0e\ufe0f\ufeff"
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_INVISIBLE = "\x1a\xad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2069\ufe0e\ufe0f\ufeff"
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x0b", "\x0c", "\x85", "\u2028", "\u2029")
 _LINE_MARKUP = re.compile(
     r"^[ \t]{0,8}(?:(?:>[ \t]{0,2}){1,20}|[-*•] (?=[0-9\[]))|```(?:[A-Za-z]{1,12}$|pgn\b)?", re.M
@@ -39,6 +39,7 @@ def plain_text(source: bytes | str) -> str:
         text = decode(source)
     else:
         text = source.encode(errors="replace").decode()  # lone surrogates cannot be stored
+    text = text.rstrip("\x00")
     if len(_CONTROL.findall(text, 0, 4096)) > 8:
         raise _not_pgn("a binary file")
     for character in _INVISIBLE:

@@ -35,6 +35,8 @@ def load(headers: Mapping[str, str], record: Record) -> Game:
     if fault is None:
         notes += _wording.reading_notes(start, lines, plies)
         return _with_result(replace(game, notes=tuple(notes)), record, start, lines[0].board)
+    if start.chess960 and "FEN" not in headers:
+        raise UserError(f"This Chess960 game has no FEN tag to give its start position. {fault}")
     if not length:
         raise BadMoveError(fault)
     last = _wording.numbered(start, length - 1, plies[length - 1].written)
@@ -60,13 +62,13 @@ def _fault(
         options = [other.moves[index] for other in lines]
         return _wording.ambiguous_move(game.board_at(index), plies[index], options), index
     length = len(line.moves)
+    # Where a number is wrong, the slip lies somewhere after the last one that was right.
+    trusted = max((index for index in range(sound) if plies[index].number is not None), default=0)
     if length < sound:
-        return _wording.bad_move(line, plies[length]), length
+        kept = trusted if sound < len(plies) and length > trusted + 1 else length
+        return _wording.bad_move(line, plies[length]), kept
     if length < len(plies):
-        fault = _wording.wrong_number(line.board, plies[length], first=length == 0)
-        # The slip lies somewhere after the last number that was right.
-        numbered = [index for index in range(length) if plies[index].number is not None]
-        return fault, max(numbered, default=0)
+        return _wording.wrong_number(line.board, plies[length], first=length == 0), trusted
     last = _wording.numbered(start, length - 1, plies[-1].written)
     if record.run.unclosed:
         return f"The {record.run.unclosed} after {last} is never closed.", length
@@ -88,7 +90,12 @@ def _check_numbers(start: chess.Board, plies: Sequence[Ply]) -> tuple[int, list[
 
     def is_right(index: int, ply: Ply) -> bool:
         number, black = divmod(offset + index, 2)
-        return ply.number in (None, number + 1) and (bool(black) or not ply.black)
+        if ply.number not in (None, number + 1):
+            return False
+        if ply.black or not black:
+            return ply.black == black
+        # Black's number may lack its dots where it repeats White's, or where Black began.
+        return plies[index - 1].number == ply.number or (offset % 2 == 1 and not plies[0].black)
 
     notes: list[str] = []
     for place, (index, ply) in enumerate(marked):
@@ -143,6 +150,6 @@ def _with_result(game: Game, record: Record, start: chess.Board, end: chess.Boar
         notes.append(f"The PlyCount tag says {count}, but the moves stop at {last}.")
     elif record.result is None and result != "*":
         notes.append(f"No result follows {last}: the text may have been cut short.")
-    if record.left_out:
+    if record.left_out and not end.is_checkmate():
         notes.append(f"The text after {last} was left out: “{_wording.quoted(record.left_out)}”.")
     return replace(game, headers=headers, notes=tuple(notes))

@@ -47,12 +47,11 @@ PIECE_LETTERS = "".join(
 
 # A Cyrillic keyboard has letters that look like Latin ones, and people mix the two.
 _SMALL_LOOK_ALIKES = str.maketrans("асехрȘ", "acexpŞ")
-_CAPITAL_LOOK_ALIKES = str.maketrans("АВСЕКНОРТХкт", "ABCEKHOPTXkt")
+_CAPITAL_LOOK_ALIKES = str.maketrans("АВСЕКНОРТХкот", "ABCEKHOPTXkot")
 _CASTLING = re.compile(r"[0OoОо](?: ?-? ?[0OoОо])( ?-? ?[0OoОо])?")
 _AFTER_PIECE = re.compile(
-    r"(?P<file>[a-h])?(?P<rank>[1-8])?(?P<link>[-x:])?(?P<to>[a-h][1-8])"
+    r"(?P<file>[a-h])?(?P<rank>[1-8])?(?P<link>[-x:])?(?P<to>[a-h][1-8]?)"
     r"(?:[=/(]?(?P<promotion>[^-=/()])\)?)?"
-    r"|(?P<pawn_file>[a-h])[x:]?(?P<to_file>[a-h])"
 )
 
 
@@ -98,6 +97,9 @@ def meanings(written: str, alphabet: Alphabet, any_case: bool) -> tuple[Meaning,
     """
     if castling := _CASTLING.fullmatch(written):
         return (Meaning(chess.KING, kingside=castling[1] is None),)
+    if written.startswith("N "):  # a knight, or the sign of a novelty and then a pawn's move
+        readings = written[2:], written.replace(" ", "")
+        return tuple(m for text in readings for m in meanings(text, alphabet, any_case))
 
     def fold(text: str) -> str:
         text = text.translate(_SMALL_LOOK_ALIKES)
@@ -117,18 +119,16 @@ def _meaning(
 ) -> Meaning | None:
     if not (found := _AFTER_PIECE.fullmatch(rest)):
         return None
-    if found["pawn_file"]:
-        if piece or not _adjacent(found["pawn_file"], found["to_file"]):
-            return None
-        return Meaning(chess.PAWN, _file(found["pawn_file"]), _file(found["to_file"]))
     file, rank, to = found["file"], found["rank"], found["to"]
+    if len(to) == 1 and (piece or rank or not file):
+        return None  # only a pawn's capture is written by files alone, as ed or exd
     origins = _file(file) if file else chess.BB_ALL
     if rank:
         origins &= chess.BB_RANKS[int(rank) - 1]
     if piece in (None, chess.PAWN) and not (file and rank):
         if rank or (file and not _adjacent(file, to[0])):
             return None
-        if not file and found["link"] and not piece:
+        if not file and found["link"] in ("x", ":") and not piece:
             return None  # xe5 has more likely lost a figurine than a pawn's file
         if not file and found["link"] in (None, "-"):
             origins = _file(to[0])
@@ -141,7 +141,8 @@ def _meaning(
             promotion = dict(zip("kqrbn", ORDER, strict=False)).get(letter.lower())
         if promotion is None:
             return None
-    return Meaning(piece, origins, chess.BB_SQUARES[chess.parse_square(to)], promotion)
+    targets = chess.BB_SQUARES[chess.parse_square(to)] if to[1:] else _file(to)
+    return Meaning(piece, origins, targets, promotion)
 
 
 def _file(name: str) -> chess.Bitboard:

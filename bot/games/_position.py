@@ -6,10 +6,11 @@ from collections.abc import Mapping
 import chess
 
 from bot.errors import UserError
+from bot.games.tags import Speed
 from bot.text import shorten
 
-_STANDARD = {"", "standard", "chess", "classical", "normal", "fromposition", "oddschess", "odds"}
-_CHESS960 = {"chess960", "960", "fischerandom", "fischerrandom", "frc", "freestyle", "schach960"}
+_STANDARD = {"", "standard", "chess", "normal", "fromposition", "oddschess", "odds", *Speed}
+_CHESS960 = {"chess960", "960", "fischerandom", "fischerrandom", "frc", "freestyle", "wildfr"}
 _FAULTS = (
     (chess.STATUS_TOO_MANY_KINGS, "a side has more than one king"),
     (chess.STATUS_PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
@@ -30,9 +31,7 @@ def start_board(headers: Mapping[str, str]) -> chess.Board:
         )
     fen = headers.get("FEN", "").replace("–", "-").replace("—", "-")
     if fen in ("", "?", "startpos"):
-        if chess960:
-            raise UserError("This Chess960 game has no FEN tag, so its start position is unknown.")
-        return chess.Board()
+        return chess.Board(chess960=chess960)
     board = _parse(fen)
     board.chess960 = chess960 or _is_unnamed_chess960(board, fen)
     board.castling_rights = board.clean_castling_rights()

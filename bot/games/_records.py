@@ -45,8 +45,8 @@ def records(text: str, *, tagged: bool) -> Iterator[Record]:
             _join(game, run, text)
         elif mention and _goes_on(mention, run, text):
             _join(mention, run, text)
-        if mention and not _is_mention(mention):
-            if game:
+        if mention and not _is_mention(mention, game, tagged):
+            if game and not (game.is_slight and _same_opening(game.run, mention.run)):
                 yield _with_talk(game, text, mention.run.start)
             game, mention = mention, None
     if game is None and mention and (tagged or _stands_alone(mention)):
@@ -78,8 +78,11 @@ def _opens(run: Run, game: Record | None, mention: Record | None) -> bool:
         return len(run.plies) > len(earlier.plies)
     if first.number is not None or not _starts_well(run) or len(run.plies) < _SHORTEST_LINE:
         return False
-    repeats = all(a.core == b.core for a, b in zip(earlier.plies, run.plies, strict=False))
-    return repeats or (len(earlier.plies) == 1 and earlier.talk_before)
+    return _same_opening(earlier, run) or (len(earlier.plies) == 1 and earlier.talk_before)
+
+
+def _same_opening(run: Run, other: Run) -> bool:
+    return all(a.core == b.core for a, b in zip(run.plies, other.plies, strict=False))
 
 
 def _starts_well(run: Run) -> bool:
@@ -87,17 +90,21 @@ def _starts_well(run: Run) -> bool:
     return first.number in (None, 1) and not first.black and _tokens.could_open_a_game(first.core)
 
 
-def _is_mention(record: Record) -> bool:
+def _is_mention(record: Record, game: Record | None, tagged: bool) -> bool:
     run = record.run
-    if not _starts_well(run) and record.length <= _LONGEST_MENTION and run.talk_before:
-        return True
-    return record.is_slight and (run.talk_before or run.talk_after or not _starts_well(run))
+    if not _starts_well(run):
+        return record.is_slight or (run.talk_before and record.length <= _LONGEST_MENTION)
+    if not record.is_slight or run.talk_after or not run.talk_before:
+        return record.is_slight and run.talk_after
+    # A line of moves after a label, such as "Game 2:", is a game unless it quotes one.
+    quotes = game is not None and _same_opening(game.run, run)
+    return tagged or quotes or len(run.plies) < _SHORTEST_LINE or run.plies[0].number is None
 
 
 def _stands_alone(record: Record) -> bool:
     """Whether a few moves, the only ones in the text, were meant as a game."""
     run = record.run
-    if len(run.plies) >= _SHORTEST_LINE or not (run.talk_before or run.talk_after):
+    if record.length >= _SHORTEST_LINE or not (run.talk_before or run.talk_after):
         return True
     return run.plies[0].number == 1 and not (run.talk_before and run.talk_after)
 
@@ -106,17 +113,16 @@ def _goes_on(record: Record, run: Run, text: str) -> bool:
     if record.interruption:
         record.length += len(run.plies)
         return False
-    if record.result:
+    if record.result or (record.is_over and run.plies and run.words_before > 1):
         return bool(run.plies) and not run.words_before and run.start - record.end < _QUOTED
+    gap = text[record.end : run.start] if run.start - record.end < 2 * _QUOTED else None
     if not run.plies:
-        if run.start - record.end > 2 * _QUOTED:
-            return False
-        gap = text[record.end : run.start]
-        return "\n" not in gap or _tokens.tells_the_ending(gap)
+        return gap is not None and ("\n" not in gap or _tokens.tells_the_ending(gap))
     reached = _reach(run.plies)
     if reached is not None:
         return reached > (_reach(record.run.plies) or len(record.run.plies) - 1)
-    return len(run.plies) > 2 or run.words_before < 2 or run.result is not None
+    close = gap is not None and len(gap.split()) < 3
+    return close or len(run.plies) > 2 or run.result is not None
 
 
 def _reach(plies: list[Ply]) -> int | None:
@@ -132,27 +138,23 @@ def _join(record: Record, run: Run, text: str) -> None:
     if not run.plies and _tokens.tells_the_ending(gap):
         record.result = run.result
     else:
-        record.interruption = record.result or _first_word(gap)
+        stop = record.run.stop
+        word = _tokens.TOKEN.match(text, record.run.end if stop is None else stop)
+        record.interruption = record.result or (word[0] if word else gap)
         record.result = run.result
     record.length += len(run.plies)
     record.end = run.end
 
 
-def _first_word(gap: str) -> str:
-    words = (t["word"] for t in _tokens.TOKEN.finditer(gap) if t.lastgroup == "word")
-    return next(words, gap.strip() or "?")
-
-
 def _with_talk(record: Record, text: str, limit: int) -> Record:
     """Without a result nothing marks the game's end, so the reply says where it was taken to be."""
-    if record.is_over or record.interruption:
+    start = record.run.stop
+    if start is None or record.is_over or record.interruption:
         return record
-    for token in _tokens.TOKEN.finditer(text, record.end, min(limit, record.end + 1000)):
-        if token.lastgroup == "word" and token["word"][0].isalnum():
-            start = token.start("word")
-            line = text[start : min(limit, start + _QUOTED)].partition("\n")[0].rstrip()
-            # The talk is kept with the game, so stop before anything that could read as a move.
-            record.left_out = re.split(r"\s\S*[0-9]", line)[0]
-            record.end = start + len(record.left_out)
-            break
+    line = text[start : min(limit, start + _QUOTED)].partition("\n")[0]
+    # The talk is kept with the game, so it must not end in what could read as another.
+    line = line.rsplit(maxsplit=1)[0] if len(line) == _QUOTED else line.rstrip()
+    line = re.split(r"(?<![\w-])1(?![0-9])|[][{}]", line)[0].rstrip()
+    if any(character.isalpha() for character in line):
+        record.left_out, record.end = line, start + len(line)
     return record

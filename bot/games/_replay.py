@@ -8,8 +8,8 @@ import chess
 from bot.games._notation import ENGLISH, ENGLISH_WITH_PAWNS, FOREIGN, Alphabet, Meaning, meanings
 from bot.games._runs import Ply
 
-# Open readings of one game. Real games stay far below it; it bounds the work on others.
-_MOST_LINES = 24
+# Moves tried on rival readings of one game. Real games stay far below it.
+_MOST_DETOURS = 3_000
 _CAPTURE_SIGNS = frozenset("x:×XхХ")
 
 
@@ -46,7 +46,7 @@ def replay(start: chess.Board, plies: Sequence[Ply]) -> list[Line]:
     lines = _furthest(start, plies, any_case=False)
     if len(lines[0].moves) < len(plies) and _case_may_be_at_fault(lines[0], plies):
         relaxed = _furthest(start, plies, any_case=True)
-        if len(relaxed[0].moves) > len(lines[0].moves):
+        if _progress(relaxed[0], plies) > _progress(lines[0], plies):
             lines = relaxed
     return [line for line in lines if not line.false_signs] or lines
 
@@ -55,6 +55,13 @@ def first_difference(lines: Sequence[Line]) -> int | None:
     """The first ply on which the readings disagree."""
     columns = zip(*(line.moves for line in lines), strict=True)
     return next((index for index, moves in enumerate(columns) if len(set(moves)) > 1), None)
+
+
+def _progress(line: Line, plies: Sequence[Ply]) -> tuple[int, bool]:
+    """The plies played, then whether the next can at least be spelled."""
+    length = len(line.moves)
+    following = plies[length : length + 1]
+    return length, all(meanings(ply.core, line.alphabet, line.any_case) for ply in following)
 
 
 def _case_may_be_at_fault(line: Line, plies: Sequence[Ply]) -> bool:
@@ -98,20 +105,25 @@ def _other_alphabets(
         if r_moves[:1] == [english_reach] and (len(r_moves) > 1 or not start.rooks):
             return [alphabet for alphabet in FOREIGN if alphabet.letters[0] == "R"]
         return []
-    if any_case and len(strange) == 1 and next(iter(strange))[0].lower() in "abcdefgh":
-        return []
+    failed = cores[english_reach]
+    if any_case and strange == {failed} and failed[0].lower() in "abcdefgh":
+        return []  # one pawn's move mistyped, more likely than the game's only foreign letter
     bare_pawn_moves = any(len(core) == 2 for core in cores)
-    return [*FOREIGN] if bare_pawn_moves else [ENGLISH_WITH_PAWNS, *FOREIGN]
+    alphabets = FOREIGN if bare_pawn_moves else (ENGLISH_WITH_PAWNS, *FOREIGN)
+    so_far = set(cores[: english_reach + 1])
+    return [a for a in alphabets if all(meanings(core, a, any_case) for core in so_far)]
 
 
 def _play(
     start: chess.Board, plies: Sequence[Ply], alphabet: Alphabet, any_case: bool
 ) -> list[Line]:
     lines = [Line(start.copy(stack=False), alphabet, any_case)]
+    detours = 0
     for index, ply in enumerate(plies):
         options = meanings(ply.core, alphabet, any_case)
         fitting = [(line, fitting_moves(line.board, options)) for line in lines]
-        if not 0 < sum(len(moves) for _, moves in fitting) <= _MOST_LINES:
+        detours += len(lines) - 1
+        if not any(moves for _, moves in fitting) or (detours > _MOST_DETOURS and lines[1:]):
             break
         lines = []
         for line, moves in fitting:

@@ -4,16 +4,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from bot.errors import UserError
 from bot.games import _tokens
 from bot.games._tokens import TOKEN
-from bot.games.limits import MAX_NESTING, MAX_PLIES
+from bot.games.limits import MAX_GAMES, MAX_NESTING, MAX_PLIES
 
 _STRUCTURE = re.compile(r"\{[^{}]*+\}|[][(){;]")
 _NESTED_COMMENT = re.compile(r"\{(?:[^{}]{1,5000}+|\{[^{}]{0,5000}+\}){0,20}+\}")
 _SHORT_COMMENT = re.compile(r"\{[^{}]*\}|\([^()]*\)")
-_NUMBERED_MOVE = re.compile(r"(?<![0-9:.])([0-9]{1,3})(?:[.)]{1,3} ?| )(?:\S{0,4}[a-hA-H][1-8]|.-)")
+_NUMBERED_MOVE = re.compile(r"(?<![\w:.-])([0-9]{1,3})(?:[.)]{1,3} ?| )(?:\S{0,4}[a-hA-H][1-8]|.-)")
 _SQUARE = re.compile(r"[a-h][1-8]")
+_AFTER_FIRST_MOVE = re.compile(r" {1,3}[a-h][34]\b|\s{1,3}(?:\S{1,9}\s{1,3})?2\.")
 _LOOK_AHEAD = 400
+# Past these a text is no game collection, and reading on would only take time.
+_MOST_TOKENS_BETWEEN_MOVES = 100_000
+_MOST_RUNS = 10 * MAX_GAMES
 
 
 @dataclass(slots=True)
@@ -35,6 +40,7 @@ class Run:
     end: int = 0
     plies: list[Ply] = field(default_factory=list)
     result: str | None = None
+    stop: int | None = None  # where the talk that ended it begins
     words_before: int = 0  # since the last run
     talk_before: bool = False  # on its first line
     talk_after: bool = False  # on its last line
@@ -44,7 +50,14 @@ class Run:
 
 def runs(text: str) -> Iterator[Run]:
     """A result with no moves before it is a run too."""
-    return _Scanner(text).scan()
+    for count, run in enumerate(_Scanner(text).scan()):
+        if count > _MOST_RUNS:
+            raise _too_much_else()
+        yield run
+
+
+def _too_much_else() -> UserError:
+    return UserError("Too much of this text is not chess moves. Send only the games, as a PGN.")
 
 
 class _Scanner:
@@ -56,13 +69,19 @@ class _Scanner:
         self._last_number = 0
         self._black = False
         self._word_end = 0
+        self._tokens_since_move = 0
 
     def scan(self) -> Iterator[Run]:
         while token := TOKEN.match(self._text, self._position):
             self._position = token.end()
+            self._tokens_since_move += 1
+            if self._tokens_since_move > _MOST_TOKENS_BETWEEN_MOVES:
+                raise _too_much_else()
             kind = token.lastgroup
             plies = self._run.plies
             if kind == "move":
+                if len(plies) == 1 and self._follows_a_title(token):
+                    yield self._finish()
                 self._add(token, *_without_novelty(token["core"], token["suffix"]))
             elif kind == "number":
                 if plies and token["digits"] == "1" and self._begins_again(token):
@@ -71,7 +90,7 @@ class _Scanner:
             elif kind == "comment":
                 if plies and "[%" in token[kind]:
                     plies[-1].comment = plies[-1].comment[-_LOOK_AHEAD:] + token[kind]
-                    self._run.end = token.end()
+                self._run.end = token.end()
             elif kind == "result":
                 self._run.result = _tokens.standard_result(token[kind])
                 self._run.start = self._run.start if plies else token.start(kind)
@@ -81,6 +100,7 @@ class _Scanner:
                 self._black = self._black or len(token[kind]) > 1
             elif kind != "skip" and not self._absorb(token):
                 if plies:
+                    self._run.stop = _start(token)
                     self._run.talk_after = self._same_line(self._run.end, token)
                     yield self._finish()
                 self._run.words_before += 1
@@ -104,6 +124,7 @@ class _Scanner:
         value = int(number["digits"]) if number else None
         run.plies.append(Ply(core, suffix, value, self._black and bool(number or run.plies)))
         run.end = token.end()
+        self._tokens_since_move = 0
         self._last_number = value or self._last_number
         self._number, self._black = None, False
         if len(run.plies) > MAX_PLIES:
@@ -115,15 +136,14 @@ class _Scanner:
         kind = token.lastgroup or ""
         text, plies = token[kind], self._run.plies
         if kind == "glyph" or text.isspace():
-            if plies and self._number and "?" in text:
+            if self._number and self._number["stops"] and "?" in text:
                 self._add(token, text)
             return True
         if kind == "semicolon":
             self._semicolon()
             return True
         if not plies:
-            after_one = self._number is not None and self._number["digits"] == "1"
-            if " " not in text and not (after_one and _tokens.is_botched_move(text, alone=False)):
+            if " " not in text and not self._stands_for_the_first_move(token):
                 return False
         elif kind == "open":
             return self._variation(token)
@@ -134,8 +154,16 @@ class _Scanner:
                 return False  # the line above a signature
         elif not self._stands_for_a_move(token):
             return False
-        self._add(token, text)
+        self._add(token, text.replace(" ", "") if self._number else text)
         return True
+
+    def _stands_for_the_first_move(self, token: re.Match[str]) -> bool:
+        """Taking the Knight of "1. Knight f3" for a heading would leave a pawn's move."""
+        if not self._number or self._number["digits"] != "1" or token.lastgroup != "word":
+            return False
+        if _tokens.is_botched_move(token["word"], alone=False):
+            return True
+        return bool(self._number["stops"] and _AFTER_FIRST_MOVE.match(self._text, token.end()))
 
     def _stands_for_a_move(self, token: re.Match[str]) -> bool:
         word, number = token["word"], self._number
@@ -147,9 +175,16 @@ class _Scanner:
             return False
         return _tokens.is_botched_move(word, alone=alone)
 
+    def _follows_a_title(self, token: re.Match[str]) -> bool:
+        """Whether this is White's first move, below a line such as "My game with 1.e4"."""
+        run = self._run
+        if self._number or not run.talk_before or self._same_line(run.end, token):
+            return False
+        return all(map(_tokens.could_open_a_game, (run.plies[0].core, token["core"])))
+
     def _begins_again(self, token: re.Match[str]) -> bool:
         """Whether this 1 starts another game, rather than being a slip for another number."""
-        if not _tokens.could_open_a_game(self._text, token.end()):
+        if ".." in token[0] or not _tokens.could_open_a_game(self._text, token.end()):
             return False
         gap = self._text[self._run.end : _start(token)]
         if self._last_number == 1 and not self._run.talk_before and gap.count("\n") < 2:
@@ -163,7 +198,7 @@ class _Scanner:
         """It starts a comment, unless it only stands between moves."""
         line = self._text[self._position : self._position + _LOOK_AHEAD].partition("\n")[0]
         if not self._run.plies:
-            if self._run.words_before and "\n" not in self._text[self._word_end : self._position]:
+            if self._run.words_before and self._position == self._word_end + 1:
                 return  # punctuation in a sentence
         elif self._only_goes_on(line):
             return
@@ -174,8 +209,8 @@ class _Scanner:
         self._position = self._line_end(self._position)
 
     def _only_goes_on(self, line: str) -> bool:
-        tokens = list(TOKEN.finditer(line.rstrip()))
-        if len(line) == _LOOK_AHEAD:
+        tokens = list(TOKEN.finditer(line.partition(";")[0].rstrip()))
+        if len(line) == _LOOK_AHEAD and ";" not in line:
             del tokens[-2:]  # cut by the look-ahead
         if not tokens or any(token.lastgroup == "word" for token in tokens):
             return False
@@ -208,18 +243,18 @@ class _Scanner:
                 break
         if depth:
             return self._never_closed("variation", token)
-        self._position = position
+        self._run.end = self._position = position
         return True
 
     def _odd_comment(self, token: re.Match[str]) -> bool:
         """A comment that meets another opening brace, or the end, before it is closed."""
         if nested := _NESTED_COMMENT.match(self._text, _start(token)):
-            self._position = nested.end()
+            self._run.end = self._position = nested.end()
             return True
         end = self._text.find("}", token.end())
         if end < 0 or _SQUARE.search(self._text, token.end(), self._text.rfind("{", 0, end)):
             return self._never_closed("comment", token)
-        self._position = end + 1
+        self._run.end = self._position = end + 1
         return True
 
     def _never_closed(self, what: str, token: re.Match[str]) -> bool:

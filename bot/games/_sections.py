@@ -27,8 +27,10 @@ _TAG = re.compile(
     )""",
     re.X | re.M,
 )
+_OPENING = re.compile(r"\[\[{0,999}|\{\{{0,999}")
 _ESCAPE = re.compile(r'\\(["\\])')
 _NOTATION = re.compile(r"[a-hA-Hасе][1-8]|[01½] ?[-–:/] ?[012½]|\*|[Oo]-[Oo]")
+_LONGEST_GAP = 10_000
 
 
 @dataclass
@@ -43,7 +45,7 @@ def sections(text: str) -> Iterator[Section]:
     body_start = 0
     for tags, start, end in _blocks(text):
         between = text[body_start:start]
-        played = _NOTATION.search(between) is not None
+        played = len(between) > _LONGEST_GAP or _NOTATION.search(between) is not None
         if current.tags and not played and not tags.keys() & current.tags.keys() & set(_ROSTER):
             current.tags.update(tags)
         elif current.tags and played and tags.keys().isdisjoint(_KNOWN):
@@ -61,9 +63,7 @@ def _blocks(text: str) -> Iterator[tuple[dict[str, str], int, int]]:
     """Tags with no text or blank line between them, and where they start and end."""
     tags: dict[str, str] = {}
     start = end = 0
-    for found in _TAG.finditer(text):
-        if found.lastgroup is None:
-            continue
+    for found in _tags(text):
         name, value = _read_tag(found)
         between = text[end : found.start()]
         begins_again = len(tags) > 1 and name == next(iter(tags)) and name in _ROSTER
@@ -76,6 +76,28 @@ def _blocks(text: str) -> Iterator[tuple[dict[str, str], int, int]]:
         end = found.end()
     if tags:
         yield tags, start, end
+
+
+def _tags(text: str) -> Iterator[re.Match[str]]:
+    # One search with the whole pattern could keep other threads waiting for a second.
+    position = 0
+    while opening := _OPENING.search(text, position):
+        found = _TAG.match(text, opening.end() - 1)
+        position = (found or opening).end()
+        if found and found.lastgroup and not _is_remark(found, text):
+            yield found
+
+
+def _is_remark(found: re.Match[str], text: str) -> bool:
+    """[White resigns] among the moves is no tag, though [White Ada] among tags is one."""
+    if not found["known"]:
+        return False
+    before = text[max(0, found.start() - 20) : found.start()]
+    after = text[found.end() : found.end() + 20]
+    if before.rstrip().endswith("]") or after.lstrip().startswith("["):
+        return False
+    starts_line = not before.rpartition("\n")[2].strip()
+    return not (starts_line and (found["known"].lower() in ("fen", "variant") or '"' in found[0]))
 
 
 def _read_tag(found: re.Match[str]) -> tuple[str, str]:

@@ -24,11 +24,14 @@ _GLYPHS = r"-+#!?=~±∓⩲⩱∞²³¹µ÷©ƒ†‡□■→↑⇆⇄⨀⊙○
 _HALF = r"(?:1/2|½|0?[.,]5)"
 _TO = r"\ ?[-:]\ ?"
 _RESULT = rf"(?:1{_TO}[0O]|[0O]{_TO}1|{_HALF}{_TO}{_HALF}|1/2|½)(?![0-9]|-[0O]|{_LETTER})"
+_PROMOTION = rf"(?:(?:\ ?=\ ?|/)?{_PIECE}(?!{_FILE}|{_TAKES}{_FILE}|\.p)|\({_PIECE}\))"
 _MOVE = rf"""
     {_ZERO}(?:-{_ZERO}(?:-{_ZERO})?|\ -\ {_ZERO}(?:\ -\ {_ZERO})?|{_ZERO}{{1,2}})
-    |(?:[{FIGURINES}]\ |{_PIECE})?{_FILE}?[1-8]?(?:-|{_TAKES}|\ [x×]\ )?{_FILE}
-     (?:[18](?:(?:\ ?=\ ?|/)?{_PIECE}(?!{_FILE}|{_TAKES}{_FILE}|\.p)|\({_PIECE}\))|[1-8])
+     (?!-[^+/])(?!-$)
+    |(?:(?:[{FIGURINES}]\ |{_PIECE}){_FILE}?[1-8]?|{_FILE}[1-8]?)?(?:-|{_TAKES}|\ [x×]\ )?
+     {_FILE}(?:[18]{_PROMOTION}|[1-8])
     |(?:a[x:]?b|b[x:]?[ac]|c[x:]?[bd]|d[x:]?[ce]|e[x:]?[df]|f[x:]?[eg]|g[x:]?[fh]|h[x:]?g)
+     (?:={_PIECE}|[QD])?
      (?!\ {_LETTER}{{3}}|\ (?:la|el|mi|le|l')\b)
 """
 _EN_PASSANT = r"(?:e\.\ ?p\b\.?|ep\b)"
@@ -54,7 +57,8 @@ TOKEN = re.compile(
     |(?P<null>(?:--|Z0|0000|@@@@)(?![-\w]))
     |(?P<number>
         (?P<digits>[0-9]{{1,4}}+)
-        (?:(?P<stops>\ ?\\?\.(?:\ ?\.){{0,5}}+|[):]|-(?![0-9]))|(?![^\s,;|"])|(?={_PIECE}?{_FILE}[1-8]))
+        (?:(?P<stops>\ ?\\?\.(?:\ ?\.){{0,5}}+|[):]|-(?![0-9]))
+        |(?![^\s,;|"])|(?={_PIECE}?{_FILE}[1-8]))
     )
     |(?P<dots>\.(?:\ ?\.){{0,200}}+)
     |(?P<glyph>[{_GLYPHS}/:]{{1,200}}+(?!{_LETTER}))

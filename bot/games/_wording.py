@@ -19,6 +19,10 @@ def quoted(text: str) -> str:
     return shorten(text, 40) or "an invisible character"
 
 
+def _either(options: Sequence[str]) -> str:
+    return " or ".join(filter(None, (", ".join(options[:-1]), options[-1])))
+
+
 def whose_move(board: chess.Board, written: str) -> str:
     """Such as "White's move 9, Bg6,"."""
     return f"{side_name(board.turn)}'s move {board.fullmove_number}, {quoted(written)},"
@@ -64,7 +68,7 @@ def _why_illegal(board: chess.Board, meaning: Meaning) -> str:
 
 
 def ambiguous_move(board: chess.Board, ply: Ply, moves: Sequence[chess.Move]) -> str:
-    options = " or ".join(sorted({board.san(move) for move in moves}))
+    options = _either(sorted({board.san(move) for move in moves}))
     return (
         f"{whose_move(board, ply.written)} is ambiguous: it could be {options}, "
         "and later moves do not settle it."
@@ -86,8 +90,8 @@ def reading_notes(start: chess.Board, lines: Sequence[Line], plies: Sequence[Ply
     line = lines[0]
     notes = []
     if line.alphabet != ENGLISH and (letters := _letters_used(line, plies)):
-        names = list(dict.fromkeys(other.alphabet.name for other in lines))
-        notes.append(f"Piece letters were read as {' or '.join(names)}: {letters}.")
+        names = dict.fromkeys(n for other in lines for n in other.alphabet.name.split(" or "))
+        notes.append(f"Piece letters were read as {_either(list(names)[:5])}: {letters}.")
     if line.any_case:
         notes.append("The moves were read without regard to capital letters.")
     board = start.copy()

@@ -19,13 +19,14 @@ _CODE_PAGES = (
     ("cp1250", ("áíéěřšžčýůúňťďľôä", "łóęążśńćź", "áéóöőüűíú", "ăâîşţ", "čćšžđ")),
     ("cp1254", ("ıişğçöüİ",)),
     ("cp1257", ("ąčęėįšųūž", "āčēģīķļņšūž")),
-    ("cp1253", ("αοιετσνηυρπκμλωδγχθφβξζψςάέήίόύώ",)),
+    ("cp1253", ("αοιετσνςηυρπκμλίόάέωδγήχύθφβώξζψ",)),
     ("koi8-r", (_CYRILLIC,)),
     ("cp866", (_CYRILLIC,)),
     ("cp850", ("äöüß", "éèàçêâîôûëïù", "áéíóúñü", "åøæäöé")),
     ("mac-roman", ("äöüß", "éèàçêâîôûëïù", "áéíóúñü", "åøæäöé")),
 )
 _PUNCTUATION = "\xa0–—‘’“”„…«»½±×°†‡²³µ÷©№¿¡¢£¤¥¦"
+_RARE = "œõûïùêðþý"  # in the West; in another page the same bytes are common letters
 _HIGH_BYTE = re.compile(rb"[\x80-\xff]")
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]{1,40}")
 _SAMPLE_WORDS = 400
@@ -66,8 +67,10 @@ def _code_page(data: bytes) -> str:
     words = _sample(data)
 
     def fit(page: tuple[str, tuple[str, ...]]) -> float:
-        decoded = [word.decode(page[0], errors="replace") for word in words]
-        return sum(max(_plausibility(word, letters) for letters in page[1]) for word in decoded)
+        decoded = (word.decode(page[0], errors="replace") for word in words)
+        scores = [[_plausibility(word, letters) for letters in page[1]] for word in decoded]
+        # Names come from many countries, but a page that explains all by one language is likelier.
+        return sum(map(max, scores)) + 0.1 * max(map(sum, zip(*scores, strict=True)), default=0)
 
     return max(_CODE_PAGES, key=fit)[0]
 
@@ -95,19 +98,22 @@ def _plausibility(word: str, letters: str) -> float:
         lower = character if character in letters else character.lower()
         if character in _PUNCTUATION:
             inside = word[:index][-1:].isalpha() and word[index + 1 :][:1].isalpha()
-            score += 0 if inside and character not in "’\xa0–×" else 1
+            glued = index and character in "²³µ±"  # these follow a square's digit
+            score += 0 if glued or (inside and character not in "’\xa0–×") else 1
         elif lower not in letters or (character.isupper() and word[:index][-1:].islower()):
             score -= 1
-        elif latin:
-            # Accented letters are a minority of any word but the shortest.
-            score += 1 if 2 * plain >= len(word) - 1 else 0
         elif _is_piece_letter(word):
             score += 1.5
-        else:
-            score += -1 if plain else 1.4 - 0.5 * letters.index(lower) / len(letters)
+        elif latin:
+            # Accented letters are a minority of any word but the shortest.
+            score += (0.5 if lower in _RARE else 1) if 2 * plain >= len(word) - 1 else 0
+        elif plain:
+            score -= 1
+        elif len(word) > 1:
+            score += 1.5 - letters.index(lower) / len(letters)
     return score
 
 
 def _is_piece_letter(word: str) -> bool:
-    """Whether this is the start of a Russian move, such as the Кf of Кf3."""
-    return re.fullmatch("(?:Кр|[КФЛСТ])[a-hxасех]{0,3}", word) is not None
+    """Whether this is the start of a Russian or Turkish move, such as the Кf of Кf3."""
+    return re.fullmatch("(?:Кр|[КФЛСТŞ])[a-hxасех]{1,3}|Кр|[КФЛС]", word) is not None

@@ -87,10 +87,10 @@ def _games_in(section: Section, title: bool) -> Iterator[tuple[dict[str, str], s
         body = ""  # a double forfeit, not castling
     previous: Record | None = None
     for record in records(body, tagged=bool(tags)):
-        if title and record.is_slight:
+        if title and (record.is_slight or record.length < 3):
             continue
         start = record.run.start
-        heading = body[max(previous.end if previous else 0, start - _LONGEST_HEADING) : start]
+        heading = body[max(previous.run.end if previous else 0, start - _LONGEST_HEADING) : start]
         labels = {name.title(): value.strip() for name, value in _LABELLED_LINE.findall(heading)}
         own = labels if previous else tags if section.tags else labels | tags
         yield own, body[start : record.end], record.result

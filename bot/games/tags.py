@@ -88,11 +88,11 @@ def time_control(headers: Headers) -> TimeControl | None:
         increment = int(found[2] or 0)
         return TimeControl(base, increment) if base or increment else None
     found = _SECONDS_CONTROL.fullmatch(written)
-    if not found or int(found[1]) >= 86_400:
+    if not found or not 0 < int(found[1]) < 86_400:
         return None
     base, increment = int(found[1]), int(found[2] or 0)
     # The standard says seconds, but people type 90+30 and 15+10 and mean minutes.
-    if base <= 120 and increment >= 5 and not _is_online(headers):
+    if not _is_online(headers) and base <= 120 and (increment >= 5 or base < 30):
         base *= 60
     return TimeControl(base, increment)
 
