@@ -16,11 +16,11 @@ from bot.events.preamble import read_preamble
 from bot.events.tokens import Commas, tokenize
 
 _RESULT = r"(?:[wsb-] ?)?(?:[01]K?|½|0[.,]5)"
-# The opponent's points or the colour, the result, then perhaps `we` and `w-we`, and K and the change.
+# The opponent's points or a colour; the result; perhaps `we` and `w-we`; perhaps K and the change.
 _CARD_TAIL = re.compile(
     rf"(?: (?:\d\d?(?:[.,][05]|½)?|½)|(?= [wsb-] )) (?P<result>{_RESULT})"
     r"(?: \d[.,]\d\d -?\d[.,]\d\d)?"
-    r"(?: (?P<k>\d\d?)(?: [+-]?\d+(?:[.,]\d+)?)?)??(?=$| [^\W\d½])"
+    r"(?: (?P<k>\d\d?)(?: [+-]?\d+(?:[.,]\d+)?)?)??(?=$| (?![wsb] [01½])[^\W\d½])"
 )
 _CARD_OPPONENT = re.compile(r"(?P<name>\D+?) (?P<rating>0|\d{3,4})(?= |$)")
 _CARD_PENDING = re.compile(r"\D* (?:\d\d?(?:[.,][05]|½)?|½)(?: [wsb])?(?: \D.*)?")
@@ -43,15 +43,12 @@ def has_wrapped_results(text: str) -> bool:
 
 def read_card(text: str) -> Event | None:
     """None if the text has no rows of round, board, start number, name, rating, points, result."""
-    for numbers in (2, 1):
-        starts = _row_starts(text, numbers)
-        ends = pairwise([*(start.start() for start in starts), len(text)])
-        rows = [" ".join(text[start:end].split()) for start, end in ends]
-        if any(_is_card_game(row.split(" ", numbers + 1)[-1], text) for row in rows):
-            break
-    else:
+    # Some cards have no column for the board.
+    numbers, starts = max(((n, _row_starts(text, n)) for n in (2, 1)), key=lambda way: len(way[1]))
+    rows = [" ".join(text[start:end].split()) for start, end in pairwise([*starts, len(text)])]
+    if not any(_is_card_game(row.split(" ", numbers + 1)[-1], text) for row in rows):
         return None
-    above = text[: starts[0].start()]
+    above = text[: starts[0]]
     if re.search(r"RtgN\s+RtgI", above):
         # The national rating stands first here, and the one that counts is FIDE's.
         rows = [re.sub(r"(?<=[^\d ]) \d+(?= \d+ )", "", row, count=1) for row in rows]
@@ -62,17 +59,17 @@ def read_card(text: str) -> Event | None:
     return replace(event, k=ks.pop()) if len(ks) == 1 else event
 
 
-def _row_starts(text: str, numbers: int) -> list[re.Match[str]]:
+def _row_starts(text: str, numbers: int) -> list[int]:
     """Where the rows begin: a round's number, `numbers` more, and a name."""
     pattern = rf"(?<!\S)\d\d?(?:[ \t]+(?:-?\d{{1,4}}|-)){{{numbers}}}[ \t]+(?=[^\W\d½]{{2}}|\w\.)"
     # A row of a bye may lack its board or start number.
     bye = rf"(?<!\S)\d\d?(?:[ \t]+(?:-?\d{{1,4}}|-)){{0,{numbers}}}[ \t]+(?=(?i:{words.BYE})\b)"
     at_line_start = "^[ \t]*" if "\n" in text.strip() else ""
-    starts: list[re.Match[str]] = []
+    starts: list[int] = []
     for found in re.finditer(rf"(?={at_line_start}({pattern}|{bye}))", text, re.M):
         number = int(found[1].split()[0])
         if at_line_start or number == len(starts) + 1:
-            starts.append(found)
+            starts.append(found.start())
     return starts
 
 

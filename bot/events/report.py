@@ -36,7 +36,7 @@ class Report:
     performance: Performance
     # None for an unrated player, whose `changes` are empty.
     rating: int | None
-    # Before the cut that holds K x n to 700. Its reason is empty if the person or the input gave it.
+    # Before the cut that holds K x n to 700. Its reason is empty unless it is a guess.
     k: KFactor | None
     changes: Mapping[Method, RatingChange]
     # Only for an unrated player, and only where FIDE would publish it.

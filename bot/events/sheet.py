@@ -122,7 +122,7 @@ def _read_rows(above: Sequence[str], body: Sequence[_Row], columns: Columns) -> 
     event = read_preamble("\n".join(above))
     skipped = [line for line in above if _looks_like_game(line)]
     entries: list[Entry] = []
-    games = []
+    games: list[_Row] = []
     for row in body:
         if _is_aside(row, columns, first=not entries) or (
             row is body[-1] and _is_bare_total(row, games, entries, columns)

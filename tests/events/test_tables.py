@@ -74,7 +74,8 @@ Li, Wei\tg\t\t2800 *\tCHN\t0.00\t1\t-0.08\t10\t-0.80
         "Opponent rating, result\n1750 W, 1900 D, 2050 L",
         "Round Opponent Rating Result\n1 Al Smith 1750 1\n2 Doe 1900 ½\n3 Li 2050 0",
         "Name,Rating,Score\nA,1750,1\nB,1900,0.5\nC,2050,0\n,1900,1.5",
-        "Rd. SNo Name Rtg FED Res.\n1 34 Al S 1750 ENG w 1\n2 8 Do 1900 ENG s ½\n3 9 Li 2050 CHN w 0",
+        "Rd. SNo Name Rtg FED Res.\n1 4 Al S 1750 ENG w 1\n2 8 Do 1900 ENG s ½\n"
+        "3 9 Li 2050 CHN w 0",
         "SNo Name RtgN RtgI Pts. Res. 1 4 Al 1600 1750 3 1 2 8 Do 0 1900 1 ½ 3 9 Li 900 2050 2 0",
         "Round,1,2,3\nRating,1750,1900,2050\nResult,1,0.5,0",
         "Name,Rating,Result\nSum Li,1750,1\nB,1900,0.5\nC,2050,0\nAverage,1900,0.5",

@@ -215,7 +215,7 @@ def test_context_settles_what_one_entry_leaves_open(text, rounds):
         ("-1750\n-1800 W", ["Line 1", "no result"]),
         ("Adversaire;Elo;Résultat\nA;1750;D", ["draw or a defeat"]),
         ("Rk.\tName\tRtg\tPts.\n1\tA\t1750\t1\n2\tB\t1800\t0,5", ["standings"]),
-        ("1,1750,1,0\n2,1900,0,1\n3,2050,0,0", ["Line 1"]),
+        ("1,1750,1,0\n2,1900,0,1\n3,2050,0,0", ["more than one result"]),
         (b"PK\x03\x04", ["spreadsheet", "CSV"]),
     ],
     ids=lambda value: repr(value)[:30],
