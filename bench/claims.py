@@ -1,0 +1,203 @@
+"""How often /trends claims what is not there, and how often it finds what is.
+
+python -m bench.claims [--players N] [--games rated.pgn.gz]
+"""
+
+import argparse
+import math
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+import chess
+
+from bench.rating_data import read_games
+from bot.errors import UserError
+from bot.games.tags import Speed
+from bot.history.claims import Claims, Topic, find_claims
+from bot.history.played import Play, PlayedGame, played_game
+from bot.history.summary import summarise
+from bot.options import AccuracyMethod, LabelScheme, Site
+from bot.review.build import build_review
+from bot.review.file_evals import analysis_from_evals
+from bot.review.kinds import KIND_NAMES
+
+_SIZES = (10, 20, 50, 200)
+_REAL_GAMES = 1000
+_START = 1_767_225_600
+_LEVELS = {Speed.BULLET: 72.0, Speed.BLITZ: 78.0, Speed.RAPID: 82.0}
+_PHASE_ERROR_RATES = (0.09, 0.2, 0.12)
+# Half of all errors have no proved kind.
+_KINDS = [None, *KIND_NAMES]
+_KIND_WEIGHTS = [3.7, *(1 / rank for rank in range(1, len(KIND_NAMES) + 1))]
+_OPENINGS = (
+    "Sicilian Defense",
+    "Queen's Gambit Declined",
+    "Italian Game",
+    "French Defense",
+    "Ruy Lopez",
+    "English Opening",
+    "Pirc Defense",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    """By default, one who neither improves nor differs from the opponents."""
+
+    # Points of accuracy gained from the first game to the last.
+    gain: float = 0.0
+    # The deviation of a session's form, in points; a game's own is about 11.
+    form: float = 0.0
+    # Plays bullet at first and rapid at last.
+    slows_down: bool = False
+    # Errs so many times as often as the opponents: everywhere, and again in the endgame.
+    errors: float = 1.0
+    endgame_errors: float = 1.0
+
+
+STEADY = {
+    "steady": Player(),
+    "good and bad days": Player(form=4),
+    "moves from bullet to rapid": Player(slows_down=True),
+    "errs 30% more everywhere": Player(errors=1.3),
+}
+
+
+def simulate(player: Player, count: int, chance: random.Random) -> list[PlayedGame]:
+    games, when, form = [], float(_START), 0.0
+    for index in range(count):
+        if not index or chance.random() < 0.2:
+            when, form = when + chance.uniform(1, 4) * 86_400, chance.gauss(0, player.form)
+        progress = index / max(1, count - 1)
+        speed = chance.choices(list(_LEVELS), (3, 11, 6))[0]
+        if player.slows_down:
+            speed = list(_LEVELS)[int(progress * 2.999)]
+        # The two sides share the game's sharpness, its length and its result.
+        level, sharpness = _LEVELS[speed], chance.gammavariate(8, 1 / 8)
+        moves = (10, chance.randint(3, 22), chance.choice((0, chance.randint(3, 30))))
+        points = chance.choices((0.0, 0.5, 1.0), (9, 2, 9))[0]
+        own_level = level + form + player.gain * (progress - 0.5)
+        own = _play(player, own_level, sharpness, moves, points, chance)
+        games.append(
+            PlayedGame(
+                when=(when := when + 600),
+                is_dated=True,
+                color=chance.random() < 0.5,
+                speed=speed,
+                site=Site.LICHESS,
+                opening=chance.choices(_OPENINGS, range(len(_OPENINGS), 0, -1))[0],
+                accuracy=own.accuracy or 0.0,
+                own=own,
+                opponent=_play(Player(), level, sharpness, moves, 1 - points, chance),
+            )
+        )
+    return games
+
+
+def _play(
+    player: Player,
+    level: float,
+    sharpness: float,
+    moves: Sequence[int],
+    points: float,
+    chance: random.Random,
+) -> Play:
+    luck = sharpness * chance.gammavariate(8, 1 / 8)
+    accuracy = min(100.0, max(5.0, level + 22 * (1 - luck)))
+    factors = (1, 1, player.endgame_errors)
+    # Errors come in clusters: a bad phase brings several, often of one kind.
+    phase_errors = [
+        min(count, math.floor(mean * chance.gammavariate(2, 1 / 2) + chance.random()))
+        for count, rate, factor in zip(moves, _PHASE_ERROR_RATES, factors, strict=True)
+        for mean in [count * rate * factor * luck * player.errors]
+    ]
+    total = sum(phase_errors)
+    grades = Counter(chance.choices(range(3), (5, 3, 2), k=total))
+    kinds = Counter(chance.choices(chance.choices(_KINDS, _KIND_WEIGHTS, k=5), k=total))
+    hurried = sum(moves) // 3 if chance.random() < 0.25 else 0
+    return Play(
+        accuracy=accuracy,
+        points=points,
+        errors=[grades[grade] for grade in range(3)],
+        phase_moves=moves,
+        phase_accuracy=[accuracy if count else None for count in moves],
+        phase_errors=phase_errors,
+        hurried_moves=hurried,
+        hurried_errors=min(hurried, sum(chance.random() < 0.5 for _ in range(total))),
+        was_winning=chance.random() < (0.9 if points == 1 else 0.3),
+        chances=0,
+        punished=0,
+        kinds={kind: count for kind, count in kinds.items() if kind},
+        rating_evidence=None,
+    )
+
+
+def claims_anything(claims: Claims) -> bool:
+    return claims.change is not None or claims.weakness is not None
+
+
+def claims_a_rise(claims: Claims) -> bool:
+    return (claims.change or 0) > 0
+
+
+def claims_the_endgame(claims: Claims) -> bool:
+    found = claims.weakness
+    return found is not None and (found.topic, found.subject) == (Topic.PHASE, "endgame")
+
+
+def rate(player: Player, games: int, players: int, counts: Callable[[Claims], bool]) -> float:
+    """The share of such players for whom `counts` holds."""
+    chance = random.Random(f"{player} {games}")
+    found = (find_claims(simulate(player, games, chance)) for _ in range(players))
+    return sum(map(counts, found)) / players
+
+
+def _real_sides(path: Path) -> list[list[PlayedGame]]:
+    """Each game from both sides."""
+    method, scheme, pairs = AccuracyMethod.WEIGHTED, LabelScheme.DETAILED, []
+    for game in islice(read_games(path), 0, 4 * _REAL_GAMES, 4):
+        try:
+            summary = summarise(build_review(game, analysis_from_evals(game), method, scheme))
+        except UserError:
+            continue
+        sides = (played_game(summary, color, method, scheme, when=0) for color in chess.COLORS)
+        pairs.append([side for side in sides if side])
+    return [pair for pair in pairs if len(pair) == 2]
+
+
+def _real_rate(pairs: Sequence[Sequence[PlayedGame]], games: int, players: int) -> float:
+    chance = random.Random(games)
+    histories = (
+        [replace(chance.choice(pair), when=n) for n, pair in enumerate(chance.sample(pairs, games))]
+        for _ in range(players)
+    )
+    return sum(claims_anything(find_claims(history)) for history in histories) / players
+
+
+def _print_row(name: str, rates: Sequence[float]) -> None:
+    print(f"| {name} | {' | '.join(f'{value:.1%}' for value in rates)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, default=1000)
+    parser.add_argument("--games", type=Path, help="real games with evaluations, to be shuffled")
+    options = parser.parse_args()
+    print(f"| Player, and what is claimed | {' | '.join(f'{n} games' for n in _SIZES)} |")
+    cases = [(f"{name}: anything", player, claims_anything) for name, player in STEADY.items()]
+    cases += [(f"gains {n} points: a rise", Player(gain=n), claims_a_rise) for n in (5, 10, 20)]
+    cases += [("doubled endgame errors: those", Player(endgame_errors=2), claims_the_endgame)]
+    for name, player, counts in cases:
+        _print_row(name, [rate(player, size, options.players, counts) for size in _SIZES])
+    if options.games:
+        pairs = _real_sides(options.games)
+        rates = [_real_rate(pairs, size, options.players) for size in _SIZES]
+        _print_row(f"random sides of {len(pairs)} real games: anything", rates)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""A month's rankings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Self
+
+# A four-move mate scores 100, so shorter games than this are left out.
+LEAST_MOVES = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Month:
+    """A calendar month in UTC, counted from January of the year 0."""
+
+    number: int
+
+    @classmethod
+    def at(cls, seconds: float) -> Self:
+        moment = datetime.fromtimestamp(seconds, UTC)
+        return cls(moment.year * 12 + moment.month - 1)
+
+    @property
+    def start(self) -> datetime:
+        return datetime(self.number // 12, self.number % 12 + 1, 1, tzinfo=UTC)
+
+    def plus(self, months: int) -> "Month":
+        return Month(self.number + months)
+
+
+@dataclass(frozen=True, slots=True)
+class MonthsPlay:
+    """One member's games of one month."""
+
+    user_id: int
+    games: int
+    accuracy: float
+    brilliant: int
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    user_id: int
+    value: float
+    games: int
+
+
+@dataclass(frozen=True, slots=True)
+class Leaderboard:
+    """Each ranking has the best first."""
+
+    accuracy: Sequence[Entry]
+    improved: Sequence[Entry]
+    brilliant: Sequence[Entry]
+
+
+def rank(
+    month: Sequence[MonthsPlay], before: Sequence[MonthsPlay], least_games: int
+) -> Leaderboard:
+    regulars = [play for play in month if play.games >= least_games]
+    earlier = {play.user_id: play.accuracy for play in before if play.games >= least_games}
+    gains = [
+        Entry(play.user_id, play.accuracy - earlier[play.user_id], play.games)
+        for play in regulars
+        if play.user_id in earlier
+    ]
+    return Leaderboard(
+        accuracy=_best([Entry(play.user_id, play.accuracy, play.games) for play in regulars]),
+        improved=_best([entry for entry in gains if round(entry.value, 1) > 0]),
+        brilliant=_best([Entry(p.user_id, p.brilliant, p.games) for p in month if p.brilliant]),
+    )
+
+
+def _best(entries: Sequence[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (-entry.value, -entry.games, entry.user_id))

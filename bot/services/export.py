@@ -1,0 +1,183 @@
+"""All that the bot holds on a member, as files."""
+
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import chess
+
+from bot.events.export import report_as_json
+from bot.games import tags
+from bot.games.links import game_url
+from bot.history.played import utc_day
+from bot.history.summary import ERRORS
+from bot.render.pgn import annotated_pgn
+from bot.render.spreadsheet import BYTE_ORDER_MARK, csv_line
+from bot.review.build import build_review
+from bot.review.model import Label, Phase, Review
+from bot.services.preferences import Preferences
+from bot.store import events, history, members, practice, reviews, sharing
+from bot.store.columns import from_side
+from bot.store.database import Queries
+from bot.store.events import StoredEvent
+from bot.store.history import ListedReview
+from bot.store.reviews import StoredReview
+
+_Row = Mapping[str, object]
+_EVENT_FIGURES = (
+    "event",
+    "player",
+    "rating",
+    "k",
+    "method",
+    "pace",
+    "score",
+    "games",
+    "change",
+    "new_rating",
+    "performance",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class ExportFile:
+    name: str
+    data: bytes
+
+
+async def export(
+    db: Queries, user_id: int, preferences: Preferences, max_bytes: int
+) -> list[ExportFile]:
+    """No files where nothing is held. A file is cut between records, and each part stands alone."""
+    rows, pgns = [], []
+    ids = await history.review_ids(db, user_id)
+    for listed in await history.listed(db, user_id, preferences.method, ids):
+        if stored := await reviews.load(db, listed.id):
+            row, pgn = await asyncio.to_thread(_game, listed, stored, preferences)
+            rows.append(row)
+            pgns.append(pgn)
+    held = await events.of_member(db, user_id)
+    tables: dict[str, Sequence[_Row]] = {
+        "games": rows,
+        "practice": await practice.export_rows(db, user_id),
+        "account": await _account(db, user_id),
+    }
+
+    def write() -> list[ExportFile]:
+        tables["events"] = [_event(stored) for stored in held]
+        tables["event-rounds"] = [row for stored in held for row in _rounds(stored)]
+        event_games = dict.fromkeys(f"{pgn.strip()}\n\n" for e in held for pgn in e.record.games)
+        return [
+            *(file for name, table in tables.items() for file in _csv(name, table, max_bytes)),
+            *_split("games", "pgn", "", pgns, max_bytes),
+            *_split("event-games", "pgn", "", event_games, max_bytes),
+        ]
+
+    return await asyncio.to_thread(write)
+
+
+def _game(listed: ListedReview, stored: StoredReview, preferences: Preferences) -> tuple[_Row, str]:
+    review = build_review(stored.game, stored.analysis, preferences.method, preferences.scheme)
+    headers = review.game.headers
+    played, control = tags.played_at(headers), tags.time_control(headers)
+    row: dict[str, object] = {
+        "review": stored.id,
+        "played": played and played.date(),
+        "reviewed": utc_day(listed.reviewed_at),
+        "your_side": from_side(stored.side),
+        "private": "yes" if stored.private else "no",
+        **{chess.COLOR_NAMES[c]: tags.text(headers, tags.side_name(c)) for c in chess.COLORS},
+        # With a hyphen a spreadsheet reads 1-0 as a date.
+        "result": tags.result(headers).replace("-", "–").replace("1/2", "½"),
+        "event": tags.text(headers, "Event"),
+        "link": game_url(headers),
+        "time_control": control and str(control),
+        "speed": control and control.speed,
+        "eco": review.opening and review.opening.eco,
+        "opening": review.opening and review.opening.name,
+        "plies": len(review.moves),
+        **_side(review, chess.WHITE),
+        **_side(review, chess.BLACK),
+        "accuracy_method": review.method,
+        "label_scheme": review.scheme,
+        "engine": review.analysis.engine,
+        "effort": stored.effort,
+    }
+    return row, annotated_pgn(review) + "\n"
+
+
+def _side(review: Review, color: chess.Color) -> dict[str, object]:
+    side = review.side(color)
+    figures = {
+        "rating": tags.rating(review.game.headers, color),
+        "accuracy": _tenths(side.accuracy),
+        **{f"{phase}_accuracy": _tenths(side.phase_accuracy.get(phase)) for phase in Phase},
+        **{str(label): side.labels.get(label) for label in (Label.BRILLIANT, *ERRORS)},
+        "time_trouble_errors": side.time_trouble_errors,
+        "game_rating": side.game_rating and side.game_rating.value,
+    }
+    return {f"{chess.COLOR_NAMES[color]}_{name}": value for name, value in figures.items()}
+
+
+def _tenths(accuracy: float | None) -> float | None:
+    return None if accuracy is None else round(accuracy, 1)
+
+
+async def _account(db: Queries, user_id: int) -> list[_Row]:
+    names = await members.linked_names(db, user_id)
+    items: list[tuple[str, object]] = [
+        ("Lichess name", names.lichess),
+        ("Chess.com name", names.chesscom),
+        ("scoresheet name", names.scoresheet),
+    ]
+    for choice in await sharing.of_member(db, user_id):
+        items.append(("sharing on server", choice.guild_id))
+        items.append((f"coach on server {choice.guild_id}", choice.coach_id))
+    # As text, since a spreadsheet keeps only 15 of an id's digits.
+    return [{"item": item, "value": str(value)} for item, value in items if value]
+
+
+def _event(stored: StoredEvent) -> _Row:
+    figures, play = report_as_json(stored.record.report()), stored.record.play
+    return {
+        "event_id": stored.id,
+        "saved": stored.saved_at and utc_day(stored.saved_at),
+        **{name: figures[name] for name in _EVENT_FIGURES},
+        "accuracy": play and _tenths(play.accuracy),
+    }
+
+
+def _rounds(stored: StoredEvent) -> list[_Row]:
+    return [
+        {
+            "event_id": stored.id,
+            "round": played.number,
+            "kind": played.kind,
+            "opponent": played.name,
+            "opponent_rating": played.opponent,
+            "score": played.score,
+        }
+        for played in stored.record.event.rounds
+    ]
+
+
+def _csv(name: str, rows: Sequence[_Row], max_bytes: int) -> list[ExportFile]:
+    if not rows:
+        return []
+    heading = BYTE_ORDER_MARK + csv_line(rows[0])
+    return _split(name, "csv", heading, (csv_line(row.values()) for row in rows), max_bytes)
+
+
+def _split(
+    stem: str, suffix: str, heading: str, records: Iterable[str], max_bytes: int
+) -> list[ExportFile]:
+    parts: list[bytearray] = []
+    for record in records:
+        data = record.encode(errors="replace")
+        if not parts or len(parts[-1]) + len(data) > max_bytes:
+            parts.append(bytearray(heading.encode()))
+        parts[-1] += data
+    return [
+        ExportFile(f"{stem}{f'-{number}' if len(parts) > 1 else ''}.{suffix}", bytes(part))
+        for number, part in enumerate(parts, 1)
+    ]

@@ -1,0 +1,138 @@
+"""Reading a member's reviews as a whole, and forgetting a member."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import chess
+
+from bot.games.tags import Headers
+from bot.history.leaderboard import LEAST_MOVES, Month, MonthsPlay
+from bot.history.played import PlayedGame, played_game
+from bot.history.summary import SUMMARY_VERSION
+from bot.options import AccuracyMethod, LabelScheme
+from bot.store import cleanup
+from bot.store.columns import to_side
+from bot.store.database import Queries, Row, Transaction
+
+# Written just as in the index, which is otherwise not used for it.
+_WHEN = "coalesce(played_at, reviewed_at)"
+
+
+@dataclass(frozen=True, slots=True)
+class OwnGames:
+    # Oldest first.
+    games: Sequence[PlayedGame]
+    # Reviews with no side, which count for nothing.
+    unclaimed: int
+    # Left out until their summaries have been rebuilt after an upgrade.
+    outdated: int
+
+
+@dataclass(frozen=True, slots=True)
+class ListedReview:
+    id: int
+    headers: Headers
+    side: chess.Color | None
+    private: bool
+    reviewed_at: float
+    accuracy: dict[chess.Color, float | None]
+
+
+async def own_games(
+    db: Queries, user_id: int, method: AccuracyMethod, scheme: LabelScheme, *, with_private: bool
+) -> OwnGames:
+    rows = await db.all(
+        f"""SELECT side, {_WHEN} AS moment, played_at, summary_version, summary FROM reviews
+            WHERE user_id = ? AND is_current = 1 AND (? OR NOT private) ORDER BY {_WHEN}, id""",
+        (user_id, with_private),
+    )
+    return await asyncio.to_thread(_own_games, rows, method, scheme)
+
+
+def _own_games(rows: Sequence[Row], method: AccuracyMethod, scheme: LabelScheme) -> OwnGames:
+    own = [row for row in rows if row["side"]]
+    readable = [row for row in own if row["summary_version"] == SUMMARY_VERSION]
+    games = (
+        played_game(
+            json.loads(row["summary"]),
+            row["side"] == "white",
+            method,
+            scheme,
+            when=row["moment"],
+            is_dated=row["played_at"] is not None,
+        )
+        for row in readable
+    )
+    return OwnGames(
+        [game for game in games if game], len(rows) - len(own), len(own) - len(readable)
+    )
+
+
+async def count(db: Queries, user_id: int) -> int:
+    sql = "SELECT count(*) FROM reviews WHERE user_id = ? AND is_current = 1"
+    return int((await db.all(sql, (user_id,)))[0][0])
+
+
+async def review_ids(db: Queries, user_id: int) -> list[int]:
+    """One for each game, the oldest first."""
+    sql = f"SELECT id FROM reviews WHERE user_id = ? AND is_current = 1 ORDER BY {_WHEN}, id"
+    return [row[0] for row in await db.all(sql, (user_id,))]
+
+
+async def listed(
+    db: Queries, user_id: int, method: AccuracyMethod, ids: Sequence[int]
+) -> list[ListedReview]:
+    """Those of the reviews that are the member's, in the order given."""
+    rows = await db.all(
+        """SELECT reviews.id, headers, side, private, reviewed_at,
+                  json_extract(summary, '$.white.accuracy.' || ?1) AS white,
+                  json_extract(summary, '$.black.accuracy.' || ?1) AS black
+           FROM json_each(?2) AS wanted
+           CROSS JOIN reviews ON reviews.id = wanted.value
+           CROSS JOIN games ON games.id = game_id
+           WHERE user_id = ?3 ORDER BY wanted.key""",
+        (method, json.dumps(list(ids)), user_id),
+    )
+    return [
+        ListedReview(
+            id=row["id"],
+            headers=json.loads(row["headers"]),
+            side=to_side(row["side"]),
+            private=bool(row["private"]),
+            reviewed_at=row["reviewed_at"],
+            accuracy={chess.WHITE: row["white"], chess.BLACK: row["black"]},
+        )
+        for row in rows
+    ]
+
+
+async def shared_play(
+    db: Queries, guild_id: int, month: Month, method: AccuracyMethod
+) -> list[MonthsPlay]:
+    """The month of each member who has opted in there, without their private reviews."""
+    rows = await db.all(
+        f"""SELECT user_id, count(*), avg(json_extract(own, '$.accuracy.' || ?)),
+                   coalesce(sum(json_extract(own, '$.brilliant')), 0)
+            FROM (SELECT user_id, json_extract(summary, '$.' || side) AS own
+                  FROM sharing CROSS JOIN reviews USING (user_id)
+                  WHERE guild_id = ? AND is_current = 1 AND {_WHEN} >= ? AND {_WHEN} < ?
+                        AND side IS NOT NULL AND NOT private)
+            WHERE (SELECT sum(value) FROM json_each(own, '$.moves')) >= ?
+            GROUP BY user_id""",
+        (method, guild_id, month.start.timestamp(), month.plus(1).start.timestamp(), LEAST_MOVES),
+    )
+    return [MonthsPlay(*row) for row in rows]
+
+
+async def forget(transaction: Transaction, user_id: int) -> None:
+    """Deletes all that is the member's, and the games that nobody else holds."""
+    held = await transaction.all(
+        """SELECT game_id FROM reviews WHERE user_id = ?1
+           UNION SELECT game_id FROM jobs JOIN job_games ON job_id = jobs.id
+                 WHERE ?1 IN (user_id, requester_id)""",
+        (user_id,),
+    )
+    await transaction.run("DELETE FROM members WHERE user_id = ?", (user_id,))
+    await cleanup.release_games(transaction, (row[0] for row in held))

@@ -1,0 +1,1 @@
+"""A member's history: linked names, imports, trends, sharing, and their data."""

@@ -1,0 +1,100 @@
+"""/leaderboard: the month's best among those who have opted in."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.app import Afterboard
+from bot.errors import UserError
+from bot.history.leaderboard import LEAST_MOVES, Entry, Month
+from bot.services import sharing
+from bot.text import plural
+from cogs.common import replies
+from cogs.common.markup import COLOR, literal
+from cogs.common.replies import Interaction, Reply, refusing
+
+_MEDALS = ("🥇", "🥈", "🥉")
+_MOST_RANKED = 10
+_MOST_MENTIONED = 5
+
+
+class _Names:
+    """Asks Discord, since a mention of somebody whom a phone has not seen shows as a number."""
+
+    def __init__(self, guild: discord.Guild) -> None:
+        self._guild = guild
+        self._known: dict[int, str | None] = {}
+
+    async def of(self, user_id: int) -> str | None:
+        """None for somebody who has left the server."""
+        if user_id not in self._known:
+            try:
+                member = await self._guild.fetch_member(user_id)
+                self._known[user_id] = literal(member.display_name, 24)
+            except discord.NotFound:
+                self._known[user_id] = None
+            except discord.HTTPException:
+                self._known[user_id] = f"<@{user_id}>"
+        return self._known[user_id]
+
+
+class Leaderboards(commands.Cog):
+    @app_commands.command(description="The month's most accurate, most improved and most brilliant")
+    @app_commands.describe(month="This month unless you say")
+    @app_commands.guild_only()
+    @refusing
+    async def leaderboard(
+        self, interaction: Interaction, month: Literal["this month", "last month"] = "this month"
+    ) -> None:
+        if interaction.guild is None:
+            raise UserError("A leaderboard belongs to a server: use /leaderboard in one.")
+        await replies.think(interaction, private=False)
+        shown = Month.at(interaction.client.services.clock()).plus(-(month == "last month"))
+        embed = await _embed(interaction, interaction.guild, shown)
+        await replies.send(interaction, Reply(embeds=[embed]), private=False)
+
+
+async def _embed(interaction: Interaction, guild: discord.Guild, month: Month) -> discord.Embed:
+    services, names = interaction.client.services, _Names(guild)
+    board = await sharing.leaderboard(services, guild.id, month)
+    method = (await services.preferences(guild.id)).method
+    least = plural(services.settings.leaderboard_min_games, "game")
+    before = f"{month.plus(-1).start:%B}"
+    accurate = await _ranking(names, board.accuracy, _MOST_RANKED, "{:.1f}%".format)
+    improved = await _ranking(names, board.improved, _MOST_MENTIONED, "+{:.1f}".format)
+    brilliant = await _ranking(names, board.brilliant, _MOST_MENTIONED, "{:.0f}".format)
+    embed = discord.Embed(title=f"Leaderboard: {month.start:%B %Y}", color=COLOR)
+    for name, text in (
+        ("Best average accuracy", accurate or f"Nobody has {least} yet."),
+        (f"Most improved on {before}", improved or f"Nobody yet. It takes {least} in each month."),
+        ("Brilliant moves", brilliant or "None yet."),
+    ):
+        embed.add_field(name=name, value=text, inline=False)
+    return embed.set_footer(
+        text=f"Join with /share. An average takes {least} of {LEAST_MOVES} moves or more, played "
+        f"in the month (UTC) and not private. {method.capitalize()} accuracy."
+    )
+
+
+async def _ranking(
+    names: _Names, entries: Sequence[Entry], most: int, figure: Callable[[float], str]
+) -> str:
+    lines: list[str] = []
+    figures: list[str] = []
+    for entry in entries:
+        if len(lines) == most:
+            break
+        if name := await names.of(entry.user_id):
+            figures.append(figure(entry.value))
+            # Equal figures share a place.
+            place = figures.index(figures[-1])
+            mark = _MEDALS[place] if place < len(_MEDALS) else f"`{place + 1:>2}`"
+            lines.append(f"{mark} **{figures[-1]}** {name} · {plural(entry.games, 'game')}")
+    return "\n".join(lines)
+
+
+async def setup(bot: Afterboard) -> None:
+    await bot.add_cog(Leaderboards())

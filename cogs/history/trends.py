@@ -1,0 +1,76 @@
+"""/trends: am I improving, and what should I work on?"""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.app import Afterboard
+from bot.errors import UserError
+from bot.games.tags import Speed
+from bot.history.filters import Filters, Source
+from bot.services import trends
+from bot.services.trends import TrendRequest
+from bot.store.columns import to_side
+from cogs.common import replies
+from cogs.common.replies import Interaction, refusing
+from cogs.history.trend_reply import PERIODS, refilter, trend_reply
+
+_MOST_GAMES = 100_000
+
+
+class Trends(commands.Cog):
+    @app_commands.command(description="Are you improving, and what should you work on?")
+    @app_commands.describe(
+        period="Only games played lately; all of them unless you say",
+        last="Only the last so many games",
+        speed="Only games of this speed",
+        colour="Only games with this colour",
+        source="Only games played there",
+        member="Another member, who has opted in with /share",
+        public="Post your own trends in the channel, without your private reviews",
+    )
+    @app_commands.choices(
+        period=[app_commands.Choice(name=name, value=days) for days, name in PERIODS.items()]
+    )
+    @app_commands.choices(
+        source=[app_commands.Choice(name=each.display_name, value=each.value) for each in Source],
+    )
+    @refusing
+    async def trends(
+        self,
+        interaction: Interaction,
+        period: int | None = None,
+        last: app_commands.Range[int, 1, _MOST_GAMES] | None = None,
+        speed: Literal["bullet", "blitz", "rapid", "classical"] | None = None,
+        colour: Literal["white", "black"] | None = None,
+        source: str | None = None,
+        member: discord.Member | None = None,
+        public: bool = False,
+    ) -> None:
+        filters = Filters(
+            days=period or None,
+            last=last,
+            speed=speed and Speed(speed),
+            color=to_side(colour),
+            source=Source(source) if source else None,
+        )
+        request = TrendRequest(
+            (member or interaction.user).id,
+            interaction.user.id,
+            interaction.guild_id,
+            filters,
+            is_public=public,
+        )
+        if public and not request.is_own:
+            raise UserError("Only your own trends can be posted in the channel.")
+        await replies.think(interaction, private=not public)
+        report = await trends.report(interaction.client.services, request)
+        is_posted = public and report.trends is not None
+        await replies.send(interaction, await trend_reply(report), private=not is_posted)
+
+
+async def setup(bot: Afterboard) -> None:
+    await bot.add_cog(Trends())
+    bot.actions.add(refilter)

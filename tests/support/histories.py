@@ -1,0 +1,60 @@
+"""Games whose accuracy and errors a test chooses, and histories made of them."""
+
+from datetime import UTC, datetime, timedelta
+from functools import cache
+
+import discord
+
+from bot.analysis import Analysis, PositionEval
+from bot.games.model import Game
+from bot.score import WhiteScore
+from tests.support.club import store_review
+from tests.support.games import random_game
+
+TODAY = datetime(2026, 6, 25, 18, tzinfo=UTC)
+
+
+@cache
+def _moves(plies, seed):
+    return random_game(plies, seed).moves
+
+
+def game_on(days_ago, seed=0, plies=24, **headers):
+    """Ada has White and wins, unless the tags say otherwise."""
+    day = TODAY - timedelta(days=days_ago)
+    usual = {"White": "ada_l", "Black": f"rival{seed}", "Result": "1-0", "Date": f"{day:%Y.%m.%d}"}
+    return Game(_moves(plies, seed), headers=usual | headers)
+
+
+def analysis_of(game, centipawns):
+    """`centipawns` are White's after each ply; the last stands until the game's end."""
+    scores = [0, *centipawns]
+    scores += scores[-1:] * (len(game.moves) + 1 - len(scores))
+    positions = tuple(PositionEval(WhiteScore.from_cp(cp)) for cp in scores)
+    return Analysis(positions, "Made Up 1", f"made-up {centipawns}", 1000)
+
+
+async def store_game(db, user_id, game, slip=0, **fields):
+    """Counts for White unless told. White's third move loses `slip` centipawns."""
+    analysis = analysis_of(game, [0, 0, 0, 0, -slip])
+    fields = {"side": True, "now": TODAY.timestamp()} | fields
+    return await store_review(db, user_id, game, analysis, **fields)
+
+
+def stop_the_clock(club):
+    club.services.clock = TODAY.timestamp
+
+
+async def opt_in(club, member, **options):
+    terms = (await club.slash("share", by=member, **options)).response
+    await club.click(terms, "Opt in", by=member)
+
+
+async def opt_out(club, member):
+    status = (await club.slash("share", by=member)).response
+    await club.click(status, "Opt out", by=member)
+
+
+def add_manager(club):
+    role = club.guild.create_role("managers", permissions=discord.Permissions(manage_guild=True))
+    return club.guild.add_member(club.env.create_user("mia"), roles=[role])
