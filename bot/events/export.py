@@ -23,6 +23,7 @@ def report_as_json(report: Report) -> dict[str, Any]:
         "games": shown.games,
         "percent": shown.percent,
         **_totals(report.lead),
+        "new_rating": report.lead.new_rating if report.lead else report.first_rating,
         "average": shown.average,
         "performance": shown.value,
         "linear": shown.linear,

@@ -27,6 +27,11 @@ def name_key(name: str) -> tuple[str, ...]:
     return tuple(sorted(re.findall(r"[\w-]+", fold(name)))) or (name,)
 
 
+def abbreviates(short: Sequence[str], long: Sequence[str]) -> bool:
+    """Whether one key is the other with a name cut short or missing, as in "Smith, J"."""
+    return bool(set(short) & set(long)) and all(_begins(part, long) for part in short)
+
+
 def pick_player(names: Sequence[str], wanted: str | None) -> str:
     if not wanted or not wanted.strip():
         if len(names) == 1:
@@ -40,6 +45,7 @@ def pick_player(names: Sequence[str], wanted: str | None) -> str:
         [name for name in names if keys[name] == key]
         or [name for name in names if set(key) <= set(keys[name])]
         or [name for name in names if all(_begins(part, keys[name]) for part in key)]
+        or [name for name in names if abbreviates(keys[name], key)]
     )
     if len(matches) == 1:
         return matches[0]

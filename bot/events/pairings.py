@@ -10,7 +10,7 @@ import chess
 from bot.errors import UserError
 from bot.events import words
 from bot.events.model import MAX_RATING, Event, Kind, Pace, Round
-from bot.events.names import name_key, pick_player
+from bot.events.names import abbreviates, name_key, pick_player
 from bot.events.tokens import Commas, Is, tokenize
 from bot.games import tags
 from bot.games.tags import Headers
@@ -181,8 +181,7 @@ def _namesakes(name: str, names: Sequence[str]) -> Iterator[str]:
     """Warn of "Smith, J" beside "Smith, John"."""
     for other in names:
         short, long = sorted((name_key(name), name_key(other)), key=lambda key: len("".join(key)))
-        alike = all(any(word.startswith(part) for word in long) for part in short)
-        if other != name and alike and set(short) & set(long):
+        if other != name and abbreviates(short, long):
             yield (
                 f"Games of {words.quoted(other)} are not counted. "
                 "If that is the same player, use one spelling."

@@ -10,6 +10,7 @@ from bot.events.model import Round
 from bot.events.play import GamePlay, Play
 from bot.events.report import Report, Row
 from bot.render import wording
+from bot.review.game_rating import LEAST_MOVES
 from bot.text import plural, shorten
 from cogs.common.markup import COLOR, FIELD_LIMIT, code_block, escape, literal, percent
 
@@ -95,7 +96,7 @@ def play_embed(report: Report, play: Play, page: int) -> discord.Embed:
     if play.game_rating:
         lines.append(f"Game rating **{wording.rating_range(play.game_rating)}**")
     else:
-        lines.append("No game rating: the games are too short.")
+        lines.append(f"No game rating: that needs standard games of {LEAST_MOVES} moves or more.")
     table = [_play_line(row.round, play) for row in rows_on(report, page)]
     embed = discord.Embed(
         title="Quality of play",

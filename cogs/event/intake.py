@@ -14,7 +14,7 @@ from bot.events.model import Choices
 from bot.events.names import PlayerNeededError, name_key
 from bot.events.reader import Reading, as_text, read_event
 from bot.games.limits import MAX_BYTES
-from bot.games.links import looks_like_link
+from bot.games.links import looks_like_link, without_player_key
 from bot.services.event_links import read_event_link
 from bot.store import drafts, events, members
 from bot.store.events import EventRecord
@@ -59,7 +59,7 @@ async def _record_or_question(
     interaction: Interaction, wish: Wish, source: str | discord.Attachment
 ) -> EventRecord | Reply:
     if isinstance(source, str):
-        text = source
+        text = without_player_key(source) if looks_like_link(source) else source
     else:
         text = await asyncio.to_thread(as_text, await download(source, MAX_BYTES))
     try:

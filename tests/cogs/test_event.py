@@ -4,10 +4,13 @@ import re
 
 import pytest
 
+from bot.events.model import Choices
 from bot.history.whose import LinkedNames
 from bot.store import events, members
+from bot.store.events import EventRecord, StoredEvent
 from cogs.event.help import fide_embed
-from tests.events.helpers import pgn_game, trf_line
+from cogs.event.reply import event_reply
+from tests.events.helpers import EXAMPLE, event_of, pgn_game, trf_line
 from tests.events.test_tables import CARD
 from tests.support.club import answer, buttons, menus, open_club, text_of
 from tests.support.games import LEGAL_MOVES, SCHOLAR_MOVES
@@ -82,20 +85,17 @@ async def test_a_refusal_is_private_and_the_text_can_be_edited_after_a_restart(c
     assert not report.ephemeral
 
 
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
+async def test_what_cannot_be_used_is_refused(club):
+    for options, message in [
         ({"rating": 18, "results": RESULTS}, "from 100 to 3500"),
         ({"results": RESULTS, "link": "https://lichess.org/swiss/abcd1234"}, "not several"),
         ({"file": ("a.xlsx", b"PK\x03\x04")}, "CSV"),
         ({"link": "https://chess-results.com/tnr1.aspx"}, "card"),
         ({"link": "https://lichess.org/swiss/abcd1234"}, "needs a player"),
-    ],
-)
-async def test_what_cannot_be_used_is_refused(club, options, message):
-    refusal = answer(await club.slash("event", **options))
-    assert refusal.ephemeral
-    assert message in refusal.content
+    ]:
+        refusal = answer(await club.slash("event", **options))
+        assert refusal.ephemeral
+        assert message in refusal.content
 
 
 async def test_a_trf_files_players_are_offered_page_by_page_across_a_restart(club):
@@ -172,6 +172,13 @@ async def test_a_long_event_shows_every_round_within_discords_limits(club):
     assert max(map(len, lines)) <= 32
 
 
+async def test_notes_too_long_for_a_message_go_into_a_file(club):
+    record = EventRecord(event=event_of(EXAMPLE, notes=("x" * 300,) * 20), choices=Choices(1800))
+    reply = await event_reply(club.services, StoredEvent(1, club.ada.id, None, None, record))
+    assert sum(map(len, reply.embeds)) <= 6000
+    assert reply.uploads[1].data.count(b"x" * 300) == 20
+
+
 async def test_an_event_is_saved_once_for_each_member_and_outlives_pruning(club):
     for _ in range(2):
         report = answer(await club.slash("event", rating=1800, results=RESULTS))
@@ -220,9 +227,8 @@ async def test_names_stay_text(club):
     assert report.embeds[0].title.startswith("\\*\\*A\\*\\* @\u200beveryone · \\[x\\]")
 
 
-@pytest.mark.parametrize(
-    ("options", "expected"),
-    [
+async def test_elo(club):
+    for options, expected in [
         ({}, ["Win     +12.8  1813", "Draw     +2.8  1803", "Loss     -7.2  1793", "K is **20**"]),
         ({"age": 18}, ["+25.6", "turning 18"]),
         ({"games": 29}, ["K is **40**, for the first 30"]),
@@ -231,11 +237,10 @@ async def test_names_stay_text(club):
         ({"opponent": 2500}, ["700 points counts as 400"]),
         ({"opponent": 2700, "pace": "blitz"}, ["No result would change"]),
         ({"opponent": 19}, ["opponent's rating must be"]),
-    ],
-)
-async def test_elo(club, options, expected):
-    text = text_of(answer(await club.slash("elo", **{"rating": 1800, "opponent": 1900} | options)))
-    assert all(part in text for part in expected), text
+    ]:
+        result = await club.slash("elo", **{"rating": 1800, "opponent": 1900} | options)
+        text = text_of(answer(result))
+        assert all(part in text for part in expected), text
 
 
 def test_help_sets_fides_table_beside_the_linear_rule():

@@ -42,7 +42,8 @@ def test_standard_input_as_text_with_a_chart(run):
 
 def test_what_cannot_be_given_is_null(run):
     figures = json.loads(run(EXAMPLE, "--json")[1])
-    assert (figures["change"], figures["new_rating"], figures["first_rating"]) == (None, None, 1921)
+    assert (figures["change"], figures["k"]) == (None, None)
+    assert figures["new_rating"] == figures["first_rating"] == 1921
 
 
 @pytest.mark.parametrize(

@@ -107,6 +107,11 @@ def test_only_the_players_games_with_moves_are_kept_for_review():
     ]
 
 
+@pytest.mark.parametrize("wanted", ["SMITH", "J. Smith", "smi", "John Smith"])
+def test_a_name_is_found_however_it_is_written(wanted):
+    assert read_event(PGN, wanted).event.player == "Smith, J"
+
+
 def test_a_game_that_stands_twice_counts_once():
     game = pgn_game("A", "B", "1-0", 1800, 1750, Round="1")
     assert rounds_in(game * 2, "A") == [(1750, 1)]
