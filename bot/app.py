@@ -1,6 +1,7 @@
 """The Discord client: it opens and closes the services, and lists the cogs."""
 
 import asyncio
+import gc
 import hashlib
 import importlib
 import json
@@ -29,6 +30,7 @@ _COGS = (
     "cogs.event.cog",
     "cogs.walkthrough.steps",
     "cogs.practice.cog",
+    "cogs.history.cog",
     "cogs.help.cog",
     "cogs.status",
     "cogs.upkeep",
@@ -115,6 +117,12 @@ def create_bot(settings: Settings) -> Afterboard:
     return Afterboard(settings)
 
 
+def settle_memory() -> None:
+    """Spares the collector all that start-up made: walking it would stall the event loop."""
+    gc.collect()
+    gc.freeze()
+
+
 async def serve(settings: Settings, token: str) -> None:
     """Runs the bot until a signal asks it to stop."""
     stop = asyncio.Event()
@@ -137,7 +145,9 @@ async def serve(settings: Settings, token: str) -> None:
 
 async def _run(bot: Afterboard, token: str) -> None:
     try:
-        await bot.start(token)
+        await bot.login(token)
+        settle_memory()
+        await bot.connect()
     except discord.LoginFailure:
         raise SettingsError(
             "Discord refused the token: press Reset Token on your application's Bot page, and "

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from bot.analysis import Analysis
 from bot.config import Settings
@@ -53,6 +54,7 @@ class PendingAnalysis:
         self._owner, self._priority = owner, priority
         self._run: AnalysisRun | None = None
         self._askers = 0
+        self._queued: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._task = asyncio.create_task(self._obtain(game, plan))
 
     @property
@@ -62,9 +64,16 @@ class PendingAnalysis:
         progress = self._run.progress
         return Standing(progress.place, progress.fraction, progress.wait_seconds)
 
-    async def wait(self, seconds: float) -> bool:
-        """Whether the analysis ended, well or badly, within that time."""
-        return bool((await asyncio.wait([self._task], timeout=seconds))[0])
+    async def wait(self, seconds: float, *, or_until_queued: bool = False) -> bool:
+        """Whether the analysis ended, well or badly, within that time.
+
+        `or_until_queued` stops waiting as soon as it is known that the store does not have it.
+        """
+        awaited: list[asyncio.Future[Any]] = [self._task]
+        if or_until_queued:
+            awaited.append(self._queued)
+        await asyncio.wait(awaited, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        return self._task.done()
 
     async def result(self) -> Analysis:
         return await asyncio.shield(self._task)
@@ -89,6 +98,7 @@ class PendingAnalysis:
         if stored := await self._service._find(game, engine, plan):
             return stored
         self._run = analyser.start(game, plan, owner=self._owner, priority=self._priority)
+        self._queued.set_result(None)
         try:
             analysis = await self._run.result()
         except asyncio.CancelledError:

@@ -18,7 +18,7 @@ from bot.services.preferences import Preferences
 from bot.services.recent import RecentGames
 from bot.services.reviews import ReviewService
 from bot.services.sources import GameSources
-from bot.store import cleanup
+from bot.store import cleanup, events
 from bot.store.database import Database
 
 _log = logging.getLogger(__name__)
@@ -57,6 +57,7 @@ class Services:
     async def tidy(self) -> None:
         if pruned := await cleanup.prune(self.db, self.clock(), self.settings.prune_after_days):
             _log.info("Pruned %d analyses that no history holds", pruned)
+        await events.prune(self.db, self.clock(), self.settings.prune_after_days)
         await self.reviews.rebuild_summaries()
 
     async def close(self) -> None:

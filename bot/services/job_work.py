@@ -23,8 +23,6 @@ from bot.store.jobs import SINGLE_REVIEW, Job
 
 _log = logging.getLogger(__name__)
 
-# A stored analysis is back before this, and then no progress need be shown.
-_FIRST_PROGRESS_SECONDS = 0.25
 # Discord's limits on edits are unpublished; one every few seconds is safe.
 _PROGRESS_SECONDS = 3.0
 _SAVE_RETRY_SECONDS = (1.0, 5.0, 20.0)
@@ -49,29 +47,35 @@ class JobWork:
         request = job.request
         plan = SearchPlan(effort=request.effort, hash_mb=self._settings.hash_mb)
         priority = Priority.SINGLE if request.kind == SINGLE_REVIEW else Priority.BULK
-        next_report = time.monotonic() + _FIRST_PROGRESS_SECONDS
+        reported_at = None
         for position, item in enumerate(job.games):
             if item.review_id is not None:
                 continue
             with self._analyses.request(
                 item.game, plan, owner=request.requester_id, priority=priority
             ) as pending:
-                next_report = await self._report_until_done(job, pending, next_report)
+                reported_at = await self._report_until_done(job, pending, reported_at)
                 analysis = await pending.result()
             await self._record(job, position, analysis)
 
-    async def _report_until_done(self, job: Job, pending: PendingAnalysis, due: float) -> float:
-        """Returns when the next report is due."""
+    async def _report_until_done(
+        self, job: Job, pending: PendingAnalysis, reported_at: float | None
+    ) -> float | None:
+        """Takes and returns the time of the job's last report. A stored analysis needs none."""
         waited = 0.0
-        while not await pending.wait(max(0.0, due - time.monotonic())):
+        while True:
+            since = 0.0 if reported_at is None else time.monotonic() - reported_at
+            seconds = max(0.0, _PROGRESS_SECONDS - since)
+            if await pending.wait(seconds, or_until_queued=reported_at is None):
+                break
             standing = pending.standing
             if standing.place:
                 waited = self._clock() - job.accepted_at
             await self._delivery.progress(job, standing)
-            due = time.monotonic() + _PROGRESS_SECONDS
+            reported_at = time.monotonic()
         if job.request.kind == SINGLE_REVIEW:
             self._metrics.record_wait(waited)
-        return due
+        return reported_at
 
     async def _record(self, job: Job, position: int, analysis: Analysis) -> None:
         request, item = job.request, job.games[position]

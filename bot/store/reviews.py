@@ -65,9 +65,9 @@ async def save(transaction: Transaction, new: NewReview, now: float) -> int:
         await _join_lineage(transaction, review_id, new, current)
     if new.side is not None:
         await state_side(transaction, review_id, new.side)
-    if not new.private:
-        await transaction.run(f"UPDATE reviews SET private = 0 WHERE {_LINEAGE}", (review_id,))
     if new.place_id is not None:
+        # Only posting a game for all to see ends its privacy; an import of it does not.
+        await transaction.run(f"UPDATE reviews SET private = 0 WHERE {_LINEAGE}", (review_id,))
         await transaction.run(
             "INSERT OR IGNORE INTO review_places VALUES (?, ?)", (review_id, new.place_id)
         )

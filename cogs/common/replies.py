@@ -31,6 +31,7 @@ _log = logging.getLogger(__name__)
 # Work that ends within this is answered directly, so its refusal never shows in the channel.
 _GRACE_SECONDS = 0.4
 _PLACEHOLDER = "afterboard.placeholder"
+_ACKNOWLEDGING = "afterboard.acknowledging"
 _LONGEST_REFUSAL = 950
 
 
@@ -98,9 +99,11 @@ def place_of(interaction: Interaction) -> int | None:
 
 async def think(interaction: Interaction, *, private: bool) -> None:
     """Acknowledges with a new placeholder message, unless that has been done."""
-    if not interaction.response.is_done():
-        await interaction.response.defer(thinking=True, ephemeral=private)
-        interaction.extras[_PLACEHOLDER] = "private" if private else "public"
+    # `promptly` and the work that it runs may both get here.
+    async with interaction.extras.setdefault(_ACKNOWLEDGING, asyncio.Lock()):
+        if not interaction.response.is_done():
+            await interaction.response.defer(thinking=True, ephemeral=private)
+            interaction.extras[_PLACEHOLDER] = "private" if private else "public"
 
 
 async def promptly(interaction: Interaction, work: Coroutine[Any, Any, _T], *, private: bool) -> _T:

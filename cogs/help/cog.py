@@ -6,6 +6,7 @@ from discord.ext import commands
 from bot.app import Afterboard
 from cogs.common import replies
 from cogs.common.replies import Interaction, Reply
+from cogs.event.help import fide_embed
 from cogs.help import pages
 
 
@@ -17,6 +18,7 @@ class Help(commands.Cog):
             pages.commands_page(interaction.client),
             pages.labels_page(preferences),
             pages.accuracy_page(preferences),
+            fide_embed(),
         ]
         await replies.send(interaction, Reply(embeds=embeds), private=True)
 

@@ -17,7 +17,7 @@ from bot.render import wording
 from bot.store import members
 from bot.store.jobs import SINGLE_REVIEW
 from bot.text import shorten
-from cogs.common.replies import Interaction, Reply, refusing
+from cogs.common.replies import Interaction, Reply, refusing, think
 from cogs.review import inputs, intake, reply
 from cogs.review.batch import BATCH, present_batch
 from cogs.review.intake import Wish
@@ -106,6 +106,7 @@ async def _last_game(interaction: Interaction, wish: Wish) -> Sequence[GameEntry
     names = await members.linked_names(services.db, interaction.user.id)
     if not (names.lichess or names.chesscom):
         return inputs.how_to_review(wish)
+    await think(interaction, private=wish.private)
     return [await services.recent.last(names)]
 
 

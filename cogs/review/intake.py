@@ -10,6 +10,7 @@ import discord
 from pydantic import BaseModel
 
 from bot.errors import UserError
+from bot.games.links import parse_link
 from bot.games.reader import BadMoveError, GameEntry, read_games
 from bot.options import Effort
 from bot.render import wording
@@ -59,6 +60,9 @@ async def from_link(
 ) -> Sequence[GameEntry] | Reply:
     services = interaction.client.services
     name = player or (await members.linked_names(services.db, interaction.user.id)).chesscom
+    # What the link alone shows is refused first; the site may then be slow.
+    parse_link(link)
+    await replies.think(interaction, private=wish.private)
     try:
         return await services.sources.from_link(link, players=[name] if name else [])
     except PlayerNeededError as error:

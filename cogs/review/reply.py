@@ -17,8 +17,10 @@ from cogs.common.actions import action, button, chosen, pager, stored_integer
 from cogs.common.markup import SIDE_EMOJI
 from cogs.common.replies import Component, Interaction, Reply, Upload
 from cogs.common.reviews import open_review
+from cogs.practice.buttons import retry_button
 from cogs.review.moves import all_moves_embed, key_moves_embed, page_count
 from cogs.review.summary import CHART_NAME, summary_embed
+from cogs.walkthrough.buttons import walkthrough_button
 
 _NEITHER = "neither"
 
@@ -35,7 +37,7 @@ async def review_reply(services: Services, opened: OpenReview, *, audience_id: i
     return Reply(
         embeds=[summary_embed(opened, average), key_moves_embed(review)],
         uploads=[Upload(CHART_NAME, chart, describe_win_chart(review))],
-        rows=[_study_buttons(opened), [] if is_for_other else _claim_buttons(opened)],
+        rows=[*_study_rows(opened), [] if is_for_other else _claim_buttons(opened)],
     )
 
 
@@ -48,10 +50,13 @@ async def present_review(services: Services, job: Job) -> Reply:
     return await review_reply(services, opened, audience_id=audience_id)
 
 
-def _study_buttons(opened: OpenReview) -> list[Component]:
+def _study_rows(opened: OpenReview) -> list[list[Component]]:
     return [
-        button(show_moves.id(opened.id), "All moves"),
-        button(send_pgn.id(opened.id), "Annotated PGN"),
+        [walkthrough_button(opened.id), retry_button(opened.id)],
+        [
+            button(show_moves.id(opened.id), "All moves"),
+            button(send_pgn.id(opened.id), "Annotated PGN"),
+        ],
     ]
 
 

@@ -29,10 +29,18 @@ def random_game(plies, seed=0, **headers):
     chooser = random.Random(seed)
     board = chess.Board()
     while len(board.move_stack) < plies:
-        board.push(chooser.choice(list(board.legal_moves)))
-        if board.is_game_over():
-            for _ in range(min(6, len(board.move_stack))):
-                board.pop()
+        moves = list(board.legal_moves)
+        chooser.shuffle(moves)
+        if plies > 200:
+            # Captures and pawn moves run out, so a long game saves them for the fifty-move rule.
+            moves.sort(key=lambda move: board.is_zeroing(move) != (board.halfmove_clock > 30))
+        for move in moves:
+            board.push(move)
+            if not board.is_game_over():
+                break
+            board.pop()
+        else:
+            return random_game(plies, seed + 1000, **headers)
     return Game(tuple(move.uci() for move in board.move_stack), headers=headers)
 
 

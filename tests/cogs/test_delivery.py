@@ -1,0 +1,149 @@
+"""Progress, pings, and the routes by which a result arrives when the first one is shut."""
+
+import asyncio
+
+import pytest
+
+from bot.services.analyses import Standing
+from bot.services.job_work import JobWork
+from bot.store import jobs
+from bot.store.jobs import Job, JobGame
+from cogs.common.jobs import progress_reply
+from tests.support.club import answer, buttons, text_of
+from tests.support.games import game_of
+from tests.support.recording import request_of
+
+FOOLS_MATE = "1. f3 e5 2. g4 Qh4# 0-1"
+EXPIRED = {"status": 401, "code": 50027, "times": None}
+FORBIDDEN = {"status": 403, "code": 50013, "times": None}
+
+
+@pytest.fixture
+def gate(club, monkeypatch):
+    """Holds every job, with its progress shown, until the gate is set."""
+    gate, review_games = asyncio.Event(), JobWork.review_games
+
+    async def held(self, job):
+        await club.env.bot.delivery.progress(job, Standing(place=2, wait_seconds=130))
+        await club.env.external_wait(gate.wait(), reason="held by the test")
+        await review_games(self, job)
+
+    monkeypatch.setattr(JobWork, "review_games", held)
+    return gate
+
+
+async def release(club, gate, *, after=0):
+    now = club.services.clock()
+    club.services.clock = lambda: now + after
+    gate.set()
+    await club.env.settle()
+
+
+def reviews_in(channel, **viewer):
+    return [message for message in channel.history(**viewer) if message.attachments]
+
+
+async def kept_reviews(club):
+    assert await jobs.waiting(club.services.db) == []
+    return len(await club.services.db.all("SELECT id FROM reviews"))
+
+
+async def test_progress_shows_the_place_and_then_becomes_the_review(club, gate):
+    result = await club.slash("review", moves=FOOLS_MATE)
+    assert "Place 2 in the queue; ready in about 2 minutes." in text_of(result.response)
+    assert "1 review" in text_of((await club.slash("status")).response)
+    await release(club, gate, after=30)
+    assert "accuracy" in text_of(result.response)
+    assert "Cancel" not in buttons(result.response)
+    assert not result.followups
+
+
+async def test_only_a_game_that_needs_the_engines_shows_progress(club):
+    def edits():
+        return [request for request in club.env.http_requests if request.method == "PATCH"]
+
+    await club.slash("review", moves=FOOLS_MATE)
+    assert "▱" in edits()[0].json["embeds"][0]["description"]
+    fresh = len(edits())
+    await club.slash("review", moves=FOOLS_MATE, by=club.tom)
+    assert len(edits()) == fresh + 1
+
+
+def test_the_bar_of_a_batch_counts_the_games_that_are_done():
+    games = [JobGame(game_of(), review_id=1), JobGame(game_of())]
+    job = Job(1, request_of(1, kind="batch"), 0, games)
+    text = progress_reply(job, Standing(fraction=0.5)).embeds[0].description
+    assert text.splitlines()[0] == "▰▰▰▰▰▰▰▰▰▱▱▱ 75%"
+    assert "Game 2 of 2" in text
+
+
+async def test_only_the_asker_can_cancel(club, gate):
+    progress = (await club.slash("review", moves=FOOLS_MATE)).response
+    assert "Only the member" in answer(await club.click(progress, "Cancel", by=club.tom)).content
+    await club.click(progress, "Cancel")
+    assert "Cancelled" in text_of(progress)
+    assert await kept_reviews(club) == 0
+
+
+async def test_a_member_past_the_limit_is_told_privately(club, gate):
+    for _ in range(club.settings.max_requests_per_member):
+        await club.slash("review", moves=FOOLS_MATE)
+    refused = (await club.slash("review", moves=FOOLS_MATE)).response
+    assert refused.ephemeral
+    assert "busy: try again in about 1 minute" in refused.content
+
+
+async def test_a_member_who_waited_over_a_minute_is_pinged_alone(club, gate):
+    result = await club.slash("review", moves=f'[White "<@{club.tom.id}>"] {FOOLS_MATE}')
+    await release(club, gate, after=61)
+    [ping] = result.followups
+    assert ping.content == f"<@{club.ada.id}> your review is ready."
+    assert [user.id for user in ping.message.mentions] == [club.ada.id]
+    assert not result.response.message.mentions
+
+
+async def test_with_an_expired_token_the_bot_edits_the_reply_itself(club, gate):
+    result = await club.slash("review", moves=FOOLS_MATE)
+    club.env.inject_error("*", "/webhooks/*", **EXPIRED)
+    await release(club, gate)
+    assert [message.id for message in reviews_in(club.channel)] == [result.response.id]
+    assert await kept_reviews(club) == 1
+
+
+async def test_a_deleted_reply_is_posted_again(club, gate):
+    result = await club.slash("review", moves=FOOLS_MATE)
+    await result.response.message.delete()
+    await release(club, gate, after=1000)
+    [review] = reviews_in(club.channel)
+    assert review.content == f"<@{club.ada.id}> your review is ready."
+
+
+@pytest.mark.parametrize("private", [True, False])
+async def test_where_the_channel_is_shut_or_must_not_see_it_a_review_goes_by_dm(
+    club, gate, private
+):
+    await club.slash("review", moves=FOOLS_MATE, private=private)
+    club.env.inject_error("*", "/webhooks/*", **EXPIRED)
+    if not private:
+        club.env.inject_error("*", f"/channels/{club.channel.id}/*", **FORBIDDEN)
+    await release(club, gate)
+    assert reviews_in(club.channel, viewer=club.ada) == []
+    assert len(reviews_in(club.ada.user.dm_channel)) == 1
+
+
+async def test_with_no_route_at_all_the_review_is_in_the_history(club, gate):
+    await club.slash("review", moves='[White "Unreachable"] ' + FOOLS_MATE, private=True)
+    club.env.inject_error("*", "/channels/*", **FORBIDDEN)
+    await release(club, gate, after=1000)
+    assert await kept_reviews(club) == 1
+    assert "Unreachable" in text_of(answer(await club.slash("history")))
+
+
+async def test_work_accepted_before_a_restart_reaches_the_same_reply(club, gate):
+    result = await club.slash("review", moves=FOOLS_MATE)
+    await club.restart()
+    gate.set()
+    assert "accuracy" not in text_of(result.response)
+    await club.env.advance_time(6)
+    assert "accuracy" in text_of(result.response)
+    assert await kept_reviews(club) == 1
