@@ -1,0 +1,221 @@
+"""A busy server, at the layer below the cogs, with real Stockfish and real SQLite.
+
+    python -m bench.load GAMES.pgn.gz [--rounds 10] [--effort quick] [--plies 8]
+
+Each round, 50 members send 200 requests within the window, and one of the requests is for 50
+games. Every reply is built, chart included, and then recorded in place of being sent.
+"""
+
+import argparse
+import asyncio
+import gzip
+import itertools
+import random
+import re
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import psutil
+
+from bot.app import settle_memory
+from bot.config import Settings
+from bot.errors import BusyError
+from bot.games.model import Game
+from bot.options import Effort
+from bot.services.analyses import Standing
+from bot.services.container import Services
+from bot.store.jobs import SINGLE_REVIEW, Destination, Job, JobGame, Request
+from cogs.common.jobs import progress_reply
+from cogs.review.batch import BATCH, present_batch
+from cogs.review.reply import present_review
+
+_MEMBERS, _REQUESTS, _BATCH_GAMES, _ENGINES = 50, 200, 50, 2
+_TICK_SECONDS = 0.01
+_MB = 2**20
+
+
+@dataclass
+class _Wait:
+    """A single review asked for by a member who had nothing else in the queue."""
+
+    finished_meanwhile: Counter[int] = field(default_factory=Counter)
+    batch_games_at_start: int = 0
+
+
+@dataclass
+class _Round:
+    acknowledgements: list[float] = field(default_factory=list)
+    endings: Counter[str] = field(default_factory=Counter)
+    waits: dict[int, _Wait] = field(default_factory=dict)
+    batch: Job | None = None
+    longest_stall: float = 0.0
+    most_of_one_member: int = 0
+    most_batch_games: int = 0
+    peak_bytes: int = 0
+
+    @property
+    def batch_games_done(self) -> int:
+        return sum(g.review_id is not None for g in self.batch.games) if self.batch else 0
+
+
+class _Recorder:
+    services: Services
+    round: _Round
+
+    async def progress(self, job: Job, standing: Standing) -> None:
+        progress_reply(job, standing)
+
+    async def finished(self, job: Job) -> None:
+        tally = self.round
+        if wait := tally.waits.pop(job.id, None):
+            ahead = max(wait.finished_meanwhile.values(), default=0)
+            tally.most_of_one_member = max(tally.most_of_one_member, ahead)
+            overtook = tally.batch_games_done - wait.batch_games_at_start
+            tally.most_batch_games = max(tally.most_batch_games, overtook)
+        for other in tally.waits.values():
+            other.finished_meanwhile[job.request.member_id] += 1
+        present = present_review if job.request.kind == SINGLE_REVIEW else present_batch
+        await present(self.services, job)
+        tally.endings["reviewed"] += 1
+
+    async def cancelled(self, job: Job) -> None:
+        self.round.endings["cancelled"] += 1
+
+    async def failed(self, job: Job, reason: str) -> None:
+        self.round.endings["failed"] += 1
+
+
+def _texts(path: Path) -> Iterator[str]:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+        games = re.split(r"(?<=[01*2])\n\n(?=\[)", file.read())
+    random.Random(1).shuffle(games)
+    return itertools.cycle(games)
+
+
+async def _read(services: Services, text: str, plies: int | None) -> Game:
+    entry = (await services.sources.from_data(text))[0]
+    game = await asyncio.to_thread(entry.load)
+    if plies is None or len(game.moves) <= plies:
+        return game
+    # From the middle, since games that share an opening would share an analysis too.
+    start = (len(game.moves) - plies) // 2
+    moves = game.moves[start : start + plies]
+    return replace(game, start_fen=game.board_at(start).fen(), moves=moves, clocks=(), evals=())
+
+
+async def _ask(
+    recorder: _Recorder, member: int, texts: list[str], due: float, options: argparse.Namespace
+) -> None:
+    await asyncio.sleep(due - time.monotonic())
+    services, tally = recorder.services, recorder.round
+    request = Request(
+        kind=SINGLE_REVIEW if len(texts) == 1 else BATCH,
+        member_id=member,
+        requester_id=member,
+        effort=options.effort,
+        method=services.settings.accuracy,
+        scheme=services.settings.labels,
+        private=False,
+        destination=Destination(
+            guild_id=1, channel_id=1, message_id=1, ephemeral=False, application_id=1, token=""
+        ),
+        reference="load",
+        context={"title": "Reviewing"},
+    )
+    try:
+        services.jobs.check_room(member)
+        games = [JobGame(await _read(services, text, options.plies)) for text in texts]
+        is_first = all(job.request.member_id != member for job in services.jobs.active)
+        job = await services.jobs.submit(request, games)
+    except BusyError:
+        tally.endings["told busy"] += 1
+    else:
+        if request.kind == BATCH:
+            tally.batch = job
+        elif is_first:
+            tally.waits[job.id] = _Wait(batch_games_at_start=tally.batch_games_done)
+    tally.acknowledgements.append(time.monotonic() - due)
+
+
+async def _watch_loop(tally: _Round) -> None:
+    while True:
+        before = time.monotonic()
+        await asyncio.sleep(_TICK_SECONDS)
+        tally.longest_stall = max(tally.longest_stall, time.monotonic() - before - _TICK_SECONDS)
+
+
+async def _watch_memory(tally: _Round) -> None:
+    def total() -> int:
+        bot = psutil.Process()
+        return sum(process.memory_info().rss for process in (bot, *bot.children()))
+
+    while True:
+        tally.peak_bytes = max(tally.peak_bytes, await asyncio.to_thread(total))
+        await asyncio.sleep(2)
+
+
+def _engine_seconds() -> float:
+    return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+
+
+async def _run_round(
+    recorder: _Recorder, number: int, texts: Iterator[str], options: argparse.Namespace
+) -> None:
+    tally = recorder.round = _Round()
+    chooser = random.Random(number)
+    watchers = [asyncio.create_task(watch(tally)) for watch in (_watch_loop, _watch_memory)]
+    started, engine_before, own_before = time.monotonic(), _engine_seconds(), time.process_time()
+    requests = [(1, list(itertools.islice(texts, _BATCH_GAMES)), started)]
+    requests += [
+        (2 + index % (_MEMBERS - 1), [next(texts)], started + chooser.uniform(0, options.window))
+        for index in range(_REQUESTS - 1)
+    ]
+    await asyncio.gather(*(_ask(recorder, *request, options) for request in requests))
+    await recorder.services.jobs.drain()
+    seconds = time.monotonic() - started
+    for watcher in watchers:
+        watcher.cancel()
+    lost = _REQUESTS - tally.endings.total()
+    print(
+        f"round {number}: {seconds:.0f} s, {dict(tally.endings)}, lost {lost}\n"
+        f"  slowest acceptance or refusal {max(tally.acknowledgements):.3f} s, "
+        f"longest stall of the event loop {1000 * tally.longest_stall:.0f} ms\n"
+        f"  while a member's first review waited: at most {tally.most_of_one_member} of any one "
+        f"other member's reviews ended, and {tally.most_batch_games} of the 50 games\n"
+        f"  engines busy {(_engine_seconds() - engine_before) / (_ENGINES * seconds):.1%} of "
+        f"their cores, Python {(time.process_time() - own_before) / (_ENGINES * seconds):.1%}\n"
+        f"  memory: the bot {psutil.Process().memory_info().rss / _MB:.0f} MB at the end, "
+        f"{tally.peak_bytes / _MB:.0f} MB at the peak with its engines",
+        flush=True,
+    )
+
+
+async def _run(options: argparse.Namespace) -> None:
+    texts, recorder = _texts(options.games), _Recorder()
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(data_dir=Path(folder), workers=_ENGINES)
+        recorder.services = await Services.open(settings, recorder)
+        settle_memory()
+        try:
+            for number in range(1, options.rounds + 1):
+                await _run_round(recorder, number, texts, options)
+        finally:
+            await recorder.services.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", type=Path, help="a PGN file of many games, plain or gzipped")
+    parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--window", type=float, default=60, help="seconds in which requests come")
+    parser.add_argument("--effort", type=Effort, default=Effort.STANDARD)
+    parser.add_argument("--plies", type=int, help="review only this many plies of each game")
+    asyncio.run(_run(parser.parse_args()))
+
+
+if __name__ == "__main__":
+    main()
