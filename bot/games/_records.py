@@ -111,8 +111,7 @@ def _stands_alone(record: Record) -> bool:
 
 def _goes_on(record: Record, run: Run, text: str) -> bool:
     if record.interruption:
-        record.length += len(run.plies)
-        return False
+        return bool(run.plies)
     if record.result or (record.is_over and run.plies and run.words_before > 1):
         return bool(run.plies) and not run.words_before and run.start - record.end < _QUOTED
     gap = text[record.end : run.start] if run.start - record.end < 2 * _QUOTED else None
@@ -135,13 +134,11 @@ def _reach(plies: list[Ply]) -> int | None:
 
 def _join(record: Record, run: Run, text: str) -> None:
     gap = text[record.end : run.start]
-    if not run.plies and _tokens.tells_the_ending(gap):
-        record.result = run.result
-    else:
+    if not record.interruption and (run.plies or not _tokens.tells_the_ending(gap)):
         stop = record.run.stop
         word = _tokens.TOKEN.match(text, record.run.end if stop is None else stop)
         record.interruption = record.result or (word[0] if word else gap)
-        record.result = run.result
+    record.result = run.result
     record.length += len(run.plies)
     record.end = run.end
 

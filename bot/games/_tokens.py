@@ -34,7 +34,7 @@ _MOVE = rf"""
      (?:={_PIECE}|[QD])?
      (?!\ {_LETTER}{{3}}|\ (?:la|el|mi|le|l')\b)
 """
-_EN_PASSANT = r"(?:e\.\ ?p\b\.?|ep\b)"
+_EN_PASSANT = r"(?:e\.\ ?p\b\.?|ep\b|a\.p\.|i\.V\.)"
 _SUFFIX = rf"(?:[{_GLYPHS}:*]|/[-+=]|{_EN_PASSANT}|(?:T?N|ch|mate|[xXх×])(?!{_LETTER}))"
 
 TOKEN = re.compile(

@@ -55,12 +55,13 @@ def read_games(source: bytes | str) -> list[GameEntry]:
         raise UserError("This is a position with no moves. A review needs a game's moves.")
     if entries:
         raise UserError(_HAS_NO_MOVES if len(entries) == 1 else "None of these games has moves.")
-    raise UserError("No chess moves were found. Send a PGN, or moves such as 1. e4 e5 2. Nf3 Nc6.")
+    cause = "No chess moves were found" if source.strip() else "That is empty: it has no moves"
+    raise UserError(f"{cause}. Send a PGN, or moves such as 1. e4 e5 2. Nf3 Nc6.")
 
 
 def split_games(source: bytes | str) -> list[GameEntry]:
     """Every game, with moves or only tags; none if the text holds no game."""
-    parts = list(islice(sections(plain_text(source)), MAX_GAMES + 2))
+    parts = list(islice(sections(without_player_key(plain_text(source))), MAX_GAMES + 2))
     _check_count(len(parts) - 1)
     entries: list[GameEntry] = []
     for section in parts:
@@ -80,7 +81,7 @@ def renumbered(entries: Iterable[GameEntry]) -> list[GameEntry]:
 def _games_in(section: Section, title: bool) -> Iterator[tuple[dict[str, str], str, str | None]]:
     """Each game's tags, move text and result. A `title` is text above the first tags."""
     body = plain_typography(section.body)
-    tags = {name: without_player_key(value) for name, value in section.tags.items()}
+    tags = section.tags
     if "FEN" not in tags and (fen := _leading_fen(body)):
         tags, body = {**tags, "FEN": fen[0]}, body[: fen.start()] + body[fen.end() :]
     if tags.get("Result") == body.strip() == "0-0":

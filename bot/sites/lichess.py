@@ -16,6 +16,7 @@ _DETAILS = {"moves": "true", "clocks": "true", "evals": "true", "opening": "true
 _CHESS = "ultraBullet,bullet,blitz,rapid,classical,correspondence,chess960"
 # Asked for beyond the number wanted, to make up for games without moves.
 _SPARE_GAMES = 10
+_MAX_STREAM_BYTES = 16 * 2**20
 _PGN = "application/x-chess-pgn"
 
 
@@ -126,7 +127,11 @@ class Lichess:
     ) -> list[GameEntry]:
         """`choose` is given the games oldest first."""
         body = await self._client.get(
-            path, accept="application/x-ndjson", missing=missing, query={**_DETAILS, **query}
+            path,
+            accept="application/x-ndjson",
+            missing=missing,
+            query={**_DETAILS, **query},
+            max_bytes=_MAX_STREAM_BYTES,
         )
 
         def read() -> list[GameEntry]:

@@ -110,6 +110,7 @@ def test_what_only_the_board_or_later_moves_settle(text, moves):
         ("1. e4 e5 2. Nf3 Nc6 Nc3 3. a6", "3. a6 stands where Black's move 3 is due", 2),
         ("12. Nf3 Nc6 13. e4", "begin with 12. Nf3", 0),
         ("1. e4 e5 2. Nf3 oops Nc6 3. Bb5", "Black's move 2, oops, is not a move", 3),
+        ("e4 and e5 then Nf3 or Nc6", "and, is not a move", 1),
         ("e4 e5 oops Nf3 Nc6 Nc3 Nf6", "oops", 2),
         (f"{NUMBERED}\nas in many 1. e4 games\n4. Ba4 Nf6", "move 4, as,", 6),
         (f"{NUMBERED} xyzzy 1-0", "xyzzy", 6),
@@ -224,7 +225,7 @@ def test_stale_rights_are_cleaned_and_chess960_needs_no_tag():
 @pytest.mark.parametrize(
     ("source", "words"),
     [
-        (b"", "No chess moves"),
+        (b"\r\n", "is empty"),
         ("I played e4 and he answered e5", "No chess moves"),
         ("I like 1. e4 because it wins", "No chess moves"),
         (ODDS, "a position with no moves"),
