@@ -10,11 +10,11 @@ from typing import Any
 import chess
 from pydantic import ValidationError
 from saq import Job, Worker
-from saq.queue.redis import RedisQueue
 from saq.types import Context
 
 from bot.engine.backend import Backend
 from bot.engine.chunk import Chunk, Task
+from bot.engine.remote._patient_queue import PatientQueue
 from bot.engine.remote._redis import FAULTS, SEARCH, Outage, connect, queue_name, stop
 from bot.engine.remote._roster import SIGN_SECONDS, Census, Roster
 from bot.errors import EngineError, SettingsError
@@ -48,7 +48,7 @@ class EngineWorker:
             if refusal := _refusal(roster.recipe, await roster.census()):
                 raise SettingsError(refusal)
             worker: Worker[Context] = Worker(
-                _PatientQueue(client, name=queue_name(roster.recipe)),
+                PatientQueue(client, name=queue_name(roster.recipe)),
                 [(SEARCH, self._search)],
                 concurrency=self._pool.slots,
                 timers={"sweep": _SWEEP_SECONDS, "abort": 1, "schedule": 5, "worker_info": 5},
@@ -117,25 +117,6 @@ class EngineWorker:
                     await asyncio.to_thread(self._beat)
                     next_beat = time.monotonic() + BEAT_SECONDS
             await asyncio.sleep(SIGN_SECONDS)
-
-
-class _PatientQueue(RedisQueue):
-    """Sits out an outage. The bot queues again any job whose end was not recorded."""
-
-    async def dequeue(self, timeout: float = 0.0, poll_interval: float = 0.0) -> Job | None:  # noqa: ASYNC109
-        try:
-            return await super().dequeue(timeout, poll_interval)
-        except FAULTS:
-            await asyncio.sleep(1)  # SAQ would try again at once, and take a core to do it.
-            return None
-
-    async def finish(self, *arguments: Any, **options: Any) -> None:
-        with contextlib.suppress(*FAULTS):
-            await super().finish(*arguments, **options)
-
-    async def retry(self, job: Job, error: str | None) -> None:
-        with contextlib.suppress(*FAULTS):
-            await super().retry(job, error)
 
 
 def _refusal(recipe: str, census: Census) -> str | None:

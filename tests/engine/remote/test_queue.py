@@ -9,7 +9,10 @@ from redis.asyncio import Redis
 from bot.checks import State, run_checks
 from bot.engine.chunk import ChunkResult, Verdict
 from bot.engine.pool import LocalPool
-from bot.engine.remote import RemoteBackend
+from bot.engine.remote import RemoteBackend, take_census
+from bot.engine.remote._patient_queue import PatientQueue
+from bot.engine.remote._redis import queue_name
+from bot.engine.remote._roster import Roster
 from bot.errors import EngineError, SettingsError
 from tests.engine.remote.conftest import PASSWORD
 from tests.engine.support import START, fake_engine, until
@@ -42,6 +45,12 @@ class HeldPool:
 
     async def close(self):
         pass
+
+
+async def until_listed(redis_server, engine):
+    async with asyncio.timeout(60):
+        while not (await take_census(redis_server.url, engine)).workers:
+            await asyncio.sleep(0.05)
 
 
 async def test_a_long_job_is_not_taken_for_lost(serve, open_remote):
@@ -79,6 +88,19 @@ async def test_a_stopping_worker_hands_its_job_back(serve, open_remote):
     task = asyncio.create_task(backend.run(START))
     await until(lambda: pool.runs)
     leaving.cancel()
+    serve(HeldPool())
+    assert await asyncio.wait_for(task, 30) == RESULT
+
+
+async def test_a_job_that_was_taken_and_never_begun_is_freed_on_the_second_look(
+    serve, open_remote, redis_server
+):
+    task = asyncio.create_task((await open_remote("Fake 1")).run(START))
+    async with Redis.from_url(redis_server.url) as client:
+        queue = PatientQueue(client, name=queue_name(Roster(client, "worker", "Fake 1").recipe))
+        job = await queue.dequeue(5)
+        assert await queue.sweep(abort=0.1) == []
+        assert await queue.sweep(abort=0.1) == [job.id]
     serve(HeldPool())
     assert await asyncio.wait_for(task, 30) == RESULT
 
@@ -137,10 +159,10 @@ async def test_the_bot_checks_the_result(serve, open_remote, change):
 
 
 async def test_a_worker_that_came_first_with_another_engine_gets_no_work(
-    serve, open_remote, caplog
+    serve, open_remote, redis_server, caplog
 ):
     serve(pool := HeldPool(name="Fake 2"))
-    await asyncio.sleep(0.5)
+    await until_listed(redis_server, "Fake 2")
     backend = await open_remote("Fake 1", patience=0)
     with pytest.raises(EngineError, match=r"No worker with Fake 1.*Refused: Fake 2"):
         await backend.run(START)
@@ -173,7 +195,7 @@ async def test_check_counts_workers_and_reports_an_outage(serve, redis_server, m
 
     assert "afterboard worker" in (await queue()).mend
     serve(HeldPool())
-    await asyncio.sleep(0.5)
+    await until_listed(redis_server, "Fake 1")
     assert ((found := await queue()).state, found.facts["engines"]) == (State.OK, 1)
     redis_server.kill()
     assert (found := await queue()).state is State.FAILED
