@@ -21,8 +21,7 @@ def run(config: ConfigOption = None) -> None:
             "at https://discord.com/developers/applications."
         )
     # Both refuse what could only fail later, with members waiting.
-    if not settings.queue_url:
-        find_engine(settings)
+    find_engine(settings)
     with storage_errors():
         stored_format(settings.database_path)
     setup_logging(settings)
