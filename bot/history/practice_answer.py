@@ -45,7 +45,7 @@ def read_answer(board: chess.Board, typed: str) -> Answer:
     if _PAWN_OR_BISHOP.match(text) and _variant(board, "B" + text[1:]) not in (None, uci):
         doubt = "A small b is a pawn; write B for the bishop."
     san = board.san(chess.Move.from_uci(uci))
-    if text.rstrip("+#!?") == san.rstrip("+#"):
+    if typed.strip().rstrip("+#!?") == san.rstrip("+#"):
         return Answer(uci, None, is_doubtful=False)
     note = f"“{shorten(typed, 30)}” was read as {san}."
     return Answer(uci, f"{note} {doubt}" if doubt else note, is_doubtful=doubt is not None)

@@ -24,9 +24,9 @@ _PLAYED = "#3f86d8"
 _DARK_SIDE = "#111317"
 
 _BOARD = 8 * SQUARE
-_MARGIN = 12
+_MARGIN = 8
 _BAR = 56
-_BAR_GAP = 8
+_GUTTER = 34
 _STRIP = 60
 _DISC = 26
 # How far from the middle of a square an arrow stops when a piece stands there.
@@ -46,8 +46,8 @@ def draw_board(scene: Scene) -> bytes:
 class _Canvas:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._left = _MARGIN + (_BAR + _BAR_GAP if scene.score else 0)
-        size = self._left + _BOARD + _MARGIN, _BOARD + 2 * _STRIP
+        self._left = _MARGIN + (_BAR if scene.score else 0) + _GUTTER
+        size = self._left + _BOARD + _MARGIN, _BOARD + _GUTTER + 2 * _STRIP
         self.image = Image.new("RGB", size, style.CARD)
         self._pen = ImageDraw.Draw(self.image)
 
@@ -67,9 +67,9 @@ class _Canvas:
         inset = (SQUARE - sprites.PIECE) // 2
         for square, piece in board.piece_map().items():
             x, y = self._corner(square)
-            self._put(sprites.piece(piece.symbol()), (x + inset, y + inset - 2))
+            self._put(sprites.piece(piece.symbol()), (x + inset, y + inset))
         self._player(not scene.orientation, _STRIP // 2)
-        self._player(scene.orientation, _STRIP + _BOARD + _STRIP // 2)
+        self._player(scene.orientation, _STRIP + _BOARD + _GUTTER + _STRIP // 2)
         if scene.score:
             self._bar(scene.score)
         if scene.label:
@@ -95,15 +95,14 @@ class _Canvas:
             self.image.paste(fill, (x, y, x + SQUARE, y + SQUARE))
 
     def _coordinates(self) -> None:
-        face = sprites.font(21)
-        for square in chess.SQUARES:
-            x, y = self._corner(square)
-            file, rank = chess.square_name(square)[0], chess.square_name(square)[1]
-            ink = "#55738d" if _is_light(square) else "#f7f5ef"
-            if x == self._left:
-                self._pen.text((x + 3, y + 2), rank, ink, face, "la")
-            if y == _STRIP + _BOARD - SQUARE:
-                self._pen.text((x + SQUARE - 2, y + SQUARE - 5), file, ink, face, "rs")
+        """Outside the board, where they can be large enough to type a move from on a phone."""
+        face = sprites.font(28)
+        for index in range(8):
+            x, y = self._corner(chess.square(index, index))
+            under = x + SQUARE // 2, _STRIP + _BOARD + _GUTTER - 8
+            beside = self._left - _GUTTER // 2, y + SQUARE // 2
+            self._pen.text(under, chess.FILE_NAMES[index], style.MUTED, face, "ms")
+            self._pen.text(beside, chess.RANK_NAMES[index], style.MUTED, face, "mm")
 
     def _arrows(self, paths: Sequence[Path], color: str) -> None:
         board = self._scene.board

@@ -16,6 +16,9 @@ from bot.services.practice import Verdict
 from cogs.common.markup import COLOR, SIDE_EMOJI, escape
 from cogs.walkthrough.words import engine_line
 
+# In points of Win%: wrong, but not what a review would call an error.
+_CLOSE = 5
+
 
 def question(
     review: Review, error: MoveReview, *, is_hinted: bool, remark: str | None
@@ -62,13 +65,13 @@ def refutation(review: Review, error: MoveReview, verdict: Verdict) -> str:
     text = f"❌ {tried} {cost}."
     if verdict.reply:
         text += f" The reply is `{numbered(play(steps[0].after, [verdict.reply]))}`."
-    if verdict.loss < min(2.5 * TOLERANCE, error.loss):
+    if verdict.loss < min(_CLOSE, error.loss):
         text += f" Close: within {TOLERANCE} is right."
     return text
 
 
 def solution(
-    review: Review, error: MoveReview, verdict: Verdict | None, remarks: list[str]
+    review: Review, error: MoveReview, verdict: Verdict | None, remark: str
 ) -> tuple[discord.Embed, Scene]:
     """`verdict` is on the member's right answer; None where they asked to be shown."""
     best = error.best or error.uci
@@ -89,7 +92,7 @@ def solution(
     lines.append(f"**In the game:** `{wording.marked(error)}` {escape(why)}")
     embed = discord.Embed(
         title=title,
-        description="\n\n".join([*lines, *remarks]),
+        description="\n\n".join([*lines, remark]),
         color=discord.Color.from_str(GAIN if verdict else DROP),
     )
     score = verdict.score if verdict else known_score(review, error, best)
@@ -100,7 +103,7 @@ def solution(
 
 def return_line(card: Card | None, now: float) -> str:
     if card is None:
-        return "-# Not one of your own errors, so nothing is scheduled."
+        return "Not one of your own errors, so nothing is scheduled."
     if card.due_at <= now:
-        return "-# This position is due in `/practice`."
-    return f"-# This position comes back in `/practice` <t:{card.due_at:.0f}:R>."
+        return "This position is due in `/practice`."
+    return f"This position comes back in `/practice` <t:{card.due_at:.0f}:R>."

@@ -10,7 +10,6 @@ from bot.games import tags
 from bot.history.practice import exercises
 from bot.history.practice_answer import read_answer
 from bot.history.practice_schedule import Card, Outcome
-from bot.render import wording
 from bot.review.kinds import KIND_NAMES
 from bot.services import practice as service
 from bot.services.practice import Verdict
@@ -180,8 +179,8 @@ async def _solution(
     solved = Outcome.HINTED if turn.is_hinted else Outcome.SOLVED
     card = await _record(interaction, opened, turn, solved if verdict else Outcome.MISSED)
     coming_back = cards.return_line(card, interaction.client.services.clock())
-    remarks = [f"-# {escape(note)}\n{coming_back}" if note else coming_back]
-    embed, scene = cards.solution(opened.review, error, verdict, remarks)
+    remark = f"{escape(note)} {coming_back}" if note else coming_back
+    embed, scene = cards.solution(opened.review, error, verdict, remark)
     embed.set_footer(text=await _footer(interaction, opened, turn))
     onward = next_in_deck.id(turn.deck)
     if turn.deck == ONE_GAME:
@@ -193,13 +192,9 @@ async def _solution(
 async def _record(
     interaction: Interaction, opened: OpenReview, turn: Turn, outcome: Outcome
 ) -> Card | None:
-    services, user_id, lineage = (
-        interaction.client.services,
-        interaction.user.id,
-        opened.stored.lineage,
-    )
+    services, lineage = interaction.client.services, opened.stored.lineage
     return await service.record(
-        services, user_id, lineage, turn.ply, attempts=turn.attempts, outcome=outcome
+        services, interaction.user.id, lineage, turn.ply, attempts=turn.attempts, outcome=outcome
     )
 
 
@@ -212,8 +207,8 @@ async def _footer(interaction: Interaction, opened: OpenReview, turn: Turn) -> s
         topic = topic_of(turn.deck)
         counts = await practice.counts(services.db, interaction.user.id, topic, services.clock())
         progress = f"{counts.due:,} due · {counts.new:,} new"
-    parts = progress, wording.pairing(headers, 24), shorten(tags.date_text(headers) or "", 20)
-    return " · ".join(filter(None, parts))
+    date = tags.date_text(headers)
+    return f"{progress} · played {shorten(date, 20)}" if date else progress
 
 
 @action("practice-hint")
@@ -267,7 +262,7 @@ async def _judged(interaction: Interaction, turn: Turn, typed: str) -> Reply:
         return await _solution(interaction, opened, turn, verdict, answer.note)
     remark = f"{cards.refutation(review, error, verdict)} Try again."
     if answer.note:
-        remark += f"\n-# {escape(answer.note)}"
+        remark += f"\n{escape(answer.note)}"
     if answer.is_doubtful:
         remark += " That does not count as a miss."
     else:

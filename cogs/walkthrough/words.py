@@ -36,10 +36,10 @@ def _move_embed(review: Review, move: MoveReview) -> discord.Embed:
         lines.append(f"**Then:** `{line}`")
     score = review.analysis.positions[move.ply].score
     chances = f"{move.win_before:.0f}% → {move.win_after:.0f}%"
-    facts = [f"{tags.side_name(move.color)}'s chances {chances}"]
+    facts = [f"{tags.side_name(move.color)} {chances}"]
     facts.append("checkmate" if score.mate_in == 0 else f"`{score}`")
     if move.clock is not None:
-        trouble = ", in time trouble" if move.in_time_trouble else " left"
+        trouble = ", in time trouble" if move.in_time_trouble else ""
         facts.append(f"⏱️ {clock_text(move.clock)}{trouble}")
     return discord.Embed(
         title=f"{LABEL_EMOJI[move.label]} {wording.marked(move)} · {move.label.display_name}",

@@ -1,0 +1,260 @@
+"""Practice on simcord. One test asks real Stockfish; the others stay within the stored analysis."""
+
+import asyncio
+
+import chess
+import pytest
+
+from bot.errors import EngineError
+from bot.history.practice_schedule import Outcome
+from bot.options import Effort
+from bot.review.model import Phase
+from bot.services import practice as service
+from bot.store import practice, reviews
+from cogs.practice.buttons import practice_button, retry_button
+from tests.support.club import answer, buttons, store_review, text_of
+from tests.support.games import game_of
+from tests.support.lessons import legal_trap, post, scripted
+
+NOW, MINUTE, DAY = 1_800_000_000, 60, 86_400
+
+
+def set_clock(club, seconds):
+    club.services.clock = lambda: NOW + seconds
+
+
+async def store(club, lesson=None, **fields):
+    set_clock(club, 0)
+    fields = {"side": chess.BLACK, "place_id": club.guild.id} | fields
+    return await store_review(club.services.db, club.ada.id, *lesson or legal_trap(), **fields)
+
+
+async def retry(club, review_id, by=None):
+    message = await post(club, retry_button(review_id))
+    return answer(await club.click(message, "Retry my mistakes", by=by))
+
+
+async def practise(club, **options):
+    return answer(await club.slash("practice", **options))
+
+
+async def say(club, view, move, by=None):
+    form = await club.click(view, "Answer", by=by)
+    result = await (by or club.ada).submit_modal(form, {"move": move})
+    assert result.acknowledged
+    return result
+
+
+async def cards(club):
+    """Each card's ply, attempts, misses and the seconds from NOW until it is due."""
+    sql = "SELECT ply, attempts, misses, due_at - ? FROM practice_cards ORDER BY ply"
+    return [tuple(row) for row in await club.services.db.all(sql, (NOW,))]
+
+
+async def test_retrying_a_game_across_a_restart(club):
+    view = await retry(club, await store(club))
+    assert view.ephemeral
+    assert "4...g6?!" in text_of(view)
+    assert "Mistake 1 of 2" in text_of(view)
+    assert list(buttons(view)) == ["Answer", "Hint", "Show answer", "Skip"]
+
+    await say(club, view, "Sf6")
+    for expected in ("4...Nf6 is the best move", "4...Nf6 5.h3 Bh5", "“Sf6” was read as Nf6"):
+        assert expected in text_of(view)
+    assert f"<t:{NOW + 8 * DAY}:R>" in text_of(view)
+
+    await club.restart()
+    set_clock(club, 0)
+    await club.click(view, "Next")
+    await say(club, view, "Bxd1")
+    assert "the move from the game" in text_of(view)
+    await say(club, view, "de")
+    assert "5...dxe5 is the best move" in text_of(view)
+    assert "allows mate in 2" in text_of(view)
+    assert await cards(club) == [(8, 1, 0, 8 * DAY), (10, 1, 1, 10 * MINUTE)]
+
+    await club.click(view, "Next")
+    assert "last of Black's mistakes" in view.content
+    assert not view.attachments
+    await club.click(view, "Try White's")
+    await say(club, view, "d4")
+    assert "nothing is scheduled" in text_of(view)
+    assert len(await cards(club)) == 2
+
+
+async def test_the_question_is_the_same_whatever_the_answer(club):
+    game, _ = legal_trap()
+    shown = []
+    for best, cp in (("Nf6", 90), ("h6", 80)):
+        analysis = scripted(game, {7: (cp, best), 8: (cp + 100, "Nxe5")}, plan=best)
+        view = await retry(club, await store(club, (game, analysis)))
+        [picture] = view.attachments
+        shown.append((text_of(view), picture.description, await picture.read()))
+    assert "4...g6" in shown[0][0]
+    assert shown[0] == shown[1]
+
+
+async def test_a_hint_lowers_the_grade_and_an_unreadable_answer_does_not(club):
+    view = await retry(club, await store(club))
+    for typed, why in (("**pass**", "not one move"), ("Nf5", "not legal")):
+        await say(club, view, typed)
+        assert why in text_of(view)
+        assert "does not count as a miss" in text_of(view)
+    assert await cards(club) == []
+
+    plain = await view.attachments[0].read()
+    await club.click(view, "Hint")
+    assert "Move the knight on g8" in text_of(view)
+    assert await view.attachments[0].read() != plain
+    await say(club, view, "Nc6")
+    assert "4...Nc6 is right too" in text_of(view)
+    assert await cards(club) == [(8, 1, 0, 15 * MINUTE)]
+
+
+async def test_other_moves_go_to_the_engine(club):
+    game = game_of("1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7#")
+    # The stored best is a poor one, so the engine's own choice is a move that is not known.
+    view = await retry(
+        club, await store(club, (game, scripted(game, {5: (0, "Nh6"), 6: (900, "")})))
+    )
+    await say(club, view, "Re7")
+    assert "“Re7” was read as Ke7" in text_of(view)
+    assert await cards(club) == []
+    await say(club, view, "a6")
+    assert "`3...a6` allows mate in 1. The reply is `4.Qxf7#`." in text_of(view)
+    await say(club, view, "g6")
+    assert "3...g6 is right too" in text_of(view)
+    assert await cards(club) == [(6, 1, 1, 10 * MINUTE)]
+
+
+async def test_an_engine_failure_is_not_a_miss(club, monkeypatch):
+    async def broken():
+        raise EngineError("No engine is running.")
+
+    view = await retry(club, await store(club))
+    monkeypatch.setattr(club.services.analyses, "analyser", broken)
+    assert "No engine" in answer(await say(club, view, "a6")).content
+    assert "Answer" in buttons(view)
+    assert await cards(club) == []
+
+
+async def test_an_unclaimed_game_asks_whose_side(club):
+    review_id = await store(club, side=None)
+    view = await retry(club, review_id)
+    await club.click(view, "Try Black's")
+    await club.click(view, "Show answer")
+    assert "The best move was 4...Nf6" in text_of(view)
+    assert await cards(club) == []
+    assert "Nothing to practise yet" in (await practise(club)).content
+
+    view = await retry(club, review_id)
+    await club.click(view, "I was Black")
+    await club.click(view, "Skip")
+    await club.click(view, "Show answer")
+    assert await cards(club) == [(10, 1, 1, 10 * MINUTE)]
+
+
+async def test_another_viewer_may_try_but_changes_no_schedule(club):
+    review_id = await store(club)
+    hers, his = await retry(club, review_id), await retry(club, review_id, club.tom)
+    assert list(buttons(his)) == ["Try White's", "Try Black's"]
+    await club.click(his, "Try Black's", by=club.tom)
+    await say(club, his, "g6", by=club.tom)
+    await say(club, his, "Nf6", by=club.tom)
+    assert "nothing is scheduled" in text_of(his)
+    assert "Nf6" not in text_of(hers)
+    assert await cards(club) == []
+    assert "Nothing to practise yet" in (await practise(club, by=club.tom)).content
+
+
+async def test_a_private_review_stays_private(club):
+    view = await retry(club, await store(club, private=True, place_id=None), club.tom)
+    assert "private" in view.content
+    assert not view.components
+
+
+async def test_due_positions_come_before_new_ones_and_grave_before_slight(club):
+    await store(club)
+    view = await practise(club)
+    assert "5...Bxd1??" in text_of(view)
+    assert "0 due · 2 new" in text_of(view)
+    await club.click(view, "Show answer")
+    await club.click(view, "Next")
+    assert "4...g6?!" in text_of(view)
+
+    await club.restart()
+    set_clock(club, 11 * MINUTE)
+    view = await practise(club)
+    assert "5...Bxd1??" in text_of(view)
+    assert "1 due · 1 new" in text_of(view)
+    for move in ("dxe5", "Nf6"):
+        await say(club, view, move)
+        await club.click(view, "Next")
+    assert "up to date: 2 positions" in view.content
+    assert f"<t:{NOW + 11 * MINUTE + DAY}:R>" in view.content
+
+
+async def test_one_showing_is_graded_once(club):
+    review_id = await store(club)
+    one, other = await practise(club), await practise(club)
+    await club.click(one, "Show answer")
+    await club.click(other, "Show answer")
+    assert await cards(club) == [(10, 1, 1, 10 * MINUTE)]
+
+    def miss():
+        outcome = Outcome.MISSED
+        return service.record(club.services, club.ada.id, review_id, 8, attempts=0, outcome=outcome)
+
+    await asyncio.gather(miss(), miss())
+    assert (await cards(club))[0] == (8, 1, 1, 10 * MINUTE)
+
+
+async def test_practice_can_be_narrowed(club):
+    await store(club)
+    assert "5...Bxd1??" in text_of(await practise(club, kind="allowed_mate", phase="opening"))
+    message = await post(
+        club,
+        practice_button("Mates", kind="allowed_mate"),
+        practice_button("Endgames", phase=Phase.ENDGAME),
+    )
+    view = answer(await club.click(message, "Mates"))
+    await say(club, view, "dxe5")
+    await club.click(view, "Next")
+    assert "1 position where you allowed mate" in view.content
+
+    view = answer(await club.click(message, "Endgames"))
+    assert "no position to practise in the endgame" in view.content
+    await club.click(view, "Practise everything")
+    assert "4...g6?!" in text_of(view)
+
+
+async def test_reviewing_a_game_again_keeps_its_cards(club):
+    first = await store(club)
+    await say(club, await practise(club), "dxe5")
+    second = await store(club, legal_trap(plan="deeper"), effort=Effort.DEEP)
+    assert second != first
+    assert "0 due · 1 new" in text_of(await practise(club))
+    await club.click(await retry(club, first), "Show answer")
+    rows = await practice.export_rows(club.services.db, club.ada.id)
+    assert [(row["review"], row["ply"], row["misses"]) for row in rows] == [
+        (second, 8, 1),
+        (second, 10, 0),
+    ]
+    assert rows[0]["due"] == "2027-01-15T08:10:00+00:00"
+    assert await practice.export_rows(club.services.db, club.tom.id) == []
+
+
+@pytest.mark.parametrize("gone", ["review", "member"])
+async def test_cards_go_with_the_review_or_the_member(club, gone):
+    await store(club)
+    review_id = await store(club, legal_trap(plan="deeper"))
+    await club.click(await practise(club), "Show answer")
+    view = await practise(club)
+    assert len(await cards(club)) == 1
+    async with club.services.db.transaction() as transaction:
+        if gone == "review":
+            await reviews.delete(transaction, club.ada.id, review_id)
+        else:
+            await transaction.run("DELETE FROM members WHERE user_id = ?", (club.ada.id,))
+    assert "deleted" in answer(await club.click(view, "Show answer")).content
+    assert await cards(club) == []

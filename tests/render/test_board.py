@@ -1,0 +1,94 @@
+"""The board picture, read back pixel by pixel."""
+
+import io
+from dataclasses import replace
+
+import chess
+import pytest
+from PIL import Image, ImageChops
+
+from bot.render.board import draw_board
+from bot.render.board_scene import Scene, clock_text, describe_position, paths, step_scene
+from bot.score import WhiteScore
+from tests.support.lessons import legal_trap, reviewed
+
+
+def picture(scene):
+    return Image.open(io.BytesIO(draw_board(scene)))
+
+
+def middle(name, orientation=chess.WHITE):
+    """Of a square, in a picture with an evaluation bar."""
+    square = chess.parse_square(name)
+    square = square if orientation == chess.WHITE else 63 - square
+    return 98 + 96 * chess.square_file(square) + 48, 60 + 96 * (7 - chess.square_rank(square)) + 48
+
+
+def strongest(image, point):
+    pixel = image.getpixel(point)
+    return "rgb"[pixel.index(max(pixel))]
+
+
+@pytest.mark.parametrize("orientation", chess.COLORS)
+def test_arrows_show_both_moves_and_hide_no_piece(orientation):
+    scene = step_scene(reviewed(*legal_trap()), 10, orientation)
+    image = picture(scene)
+    assert strongest(image, middle("f3", orientation)) == "r"
+    (x0, y0), (x1, y1) = middle("d6", orientation), middle("e5", orientation)
+    assert strongest(image, ((x0 + x1) // 2, (y0 + y1) // 2)) == "g"
+
+    crossing = picture(replace(scene, worse=((chess.A2, chess.H2),)))
+    x, y = middle("c2", orientation)
+    on_pawn = (x - 4, y - 8, x + 4, y + 2)
+    assert crossing.crop(on_pawn).tobytes() == image.crop(on_pawn).tobytes()
+    assert crossing.getpixel((x + 48, y)) != image.getpixel((x + 48, y))
+
+
+@pytest.mark.parametrize("orientation", chess.COLORS)
+def test_the_bar_gives_white_its_share_at_its_own_edge(orientation):
+    score = WhiteScore.from_cp(300)
+    image = picture(Scene(chess.Board(), orientation, {}, score=score))
+    light = [y for y in range(60, 828) if min(image.getpixel((11, y))) > 200]
+    assert len(light) / 768 == pytest.approx(0.75, abs=0.01)
+    assert (light[-1] > 820, light[0] < 68) == (orientation, not orientation)
+
+
+def test_a_king_in_check_glows():
+    image = picture(step_scene(reviewed(*legal_trap()), 11, chess.WHITE))
+    x, y = middle("e8")
+    red, green, _ = image.getpixel((x - 26, y - 24))
+    assert red - green > 80
+
+
+def test_a_long_name_stays_clear_of_the_clock():
+    scene = Scene(chess.Board(), chess.WHITE, {"White": "W"}, clocks={chess.WHITE: 5400})
+    long = replace(scene, headers={"White": "W" * 200})
+    assert 500 < ImageChops.difference(picture(scene), picture(long)).getbbox()[2] < 660
+
+
+@pytest.mark.parametrize(
+    ("fen", "uci", "expected"),
+    [
+        ("k7/8/8/8/8/8/8/6KR w H - 0 1", "g1h1", ["h1f1"]),
+        ("k7/8/8/8/8/8/8/5KR1 w G - 0 1", "f1g1", ["f1g1", "g1f1"]),
+        ("rk6/8/8/8/8/8/8/7K b a - 0 1", "b8a8", ["b8c8", "a8d8"]),
+    ],
+)
+def test_chess960_castling_points_where_the_pieces_land(fen, uci, expected):
+    found = paths(chess.Board(fen, chess960=True), uci)
+    assert [chess.Move(*path).uci() for path in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("seconds", "text"),
+    [(0, "0:00.0"), (9.99, "0:09.9"), (59.9, "0:59"), (5400, "1:30:00"), (90_000, "1d 1h")],
+)
+def test_clocks(seconds, text):
+    assert clock_text(seconds) == text
+
+
+def test_alt_text_gives_the_whole_position():
+    assert describe_position(chess.Board("4k3/pp6/8/8/8/8/8/4R1K1 b - - 0 1")) == (
+        "A chessboard. Black to move, in check. White: king g1, rook e1. "
+        "Black: king e8, pawns a7 b7."
+    )
