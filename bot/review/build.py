@@ -11,6 +11,7 @@ from bot.games.model import Game
 from bot.options import AccuracyMethod, LabelScheme
 from bot.review.clocks import time_trouble
 from bot.review.explain import explain_decided, explain_error, explain_only_move, explain_sacrifice
+from bot.review.game_rating import rate_game, why_withheld
 from bot.review.labels import MoveFacts, label_for, move_facts, scheme_labels
 from bot.review.model import Explanation, Label, MoveReview, Phase, Review, SideReview
 from bot.review.moment import Moment
@@ -33,20 +34,24 @@ def build_review(
     moves = tuple(_review_moves(game, analysis, method, scheme, scope, trouble))
     accuracy = scope.accuracy(method)
     by_phase = phase_accuracy(moves, scope, method)
+    opening = find_opening(game)
+    withheld = why_withheld(game)
+    ratings = {} if withheld else rate_game(game, scope.scores, opening)
     labels = scheme_labels(scheme, has_engine=analysis.engine is not None)
 
     def side(color: chess.Color) -> SideReview:
         own = [move for move in moves if move.color == color]
         counts = Counter(move.label for move in own)
         hurried = sum(move.label.is_error and move.in_time_trouble for move in own)
+        rating, evidence = ratings.get(color, (None, None))
         return SideReview(
             accuracy=accuracy[color],
             labels={label: counts[label] for label in labels},
             phase_accuracy=by_phase[color],
             time_trouble_errors=hurried if trouble else None,
-            game_rating=None,
-            rating_withheld=None,
-            rating_evidence=None,
+            game_rating=rating,
+            rating_withheld=withheld,
+            rating_evidence=evidence,
         )
 
     return Review(
@@ -57,7 +62,7 @@ def build_review(
         moves=moves,
         white=side(chess.WHITE),
         black=side(chess.BLACK),
-        opening=find_opening(game),
+        opening=opening,
         turning_point=find_turning_point(moves),
     )
 

@@ -52,15 +52,15 @@ def pool(evidences: Sequence[Evidence]) -> GameRating | None:
 
 def pool_within(population: Population, evidences: Sequence[Evidence]) -> GameRating:
     """Each game's own estimate leans to the middle, so pool the evidence and shrink it once."""
-    # A game's variance includes the player's style, which must be counted only once.
-    shared = population.style**2
-    weights = [1 / max(deviation**2 - shared, deviation**2 / 2) for _, deviation in evidences]
+    weights = [deviation**-2 for _, deviation in evidences]
     total = sum(weights)
     mean = sum(w * value for w, (value, _) in zip(weights, evidences, strict=True)) / total
-    # The style widens the range. It is no reason to stay near the middle after many games.
     trust = population.spread**2 / (population.spread**2 + 1 / total)
+    # One player's games err alike. That widens the range, but does not hold the estimate back.
+    noise = 1 / total + population.style**2 * (1 - 1 / len(evidences))
+    variance = trust**2 * noise + ((1 - trust) * population.spread) ** 2
     value = population.mean + trust * (mean - population.mean)
-    return rounded(value, _EIGHTY_PERCENT * math.sqrt(trust / total + trust**2 * shared))
+    return rounded(value, _EIGHTY_PERCENT * math.sqrt(variance))
 
 
 def rounded(value: float, margin: float) -> GameRating:

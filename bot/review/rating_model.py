@@ -1,7 +1,6 @@
 """The fitted game-rating model, which `python -m bench.rating_fit` writes as JSON."""
 
 import json
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from bot.review.rating_features import Column, SidePlay, summary
 
 MODEL_FILE = "rating_model.json"
+ANY_SPEED = "any"
 
 # A weight for each named figure.
 Linear = Mapping[str, float]
@@ -60,19 +60,20 @@ class Head:
     """Turns a side's figures into an estimate. There is one for each kind of game record."""
 
     value: Linear
-    log_margin: Linear
+    # By speed, or under ANY_SPEED alone where the speed is unknown.
+    margins: Mapping[str, float]
     # The mean rating of those who play such games, and the share of a player's distance from it
     # that one game's estimate shows.
     typical: Linear
     reliability: Linear
     spread: float
 
-    def estimate(self, figures: Mapping[str, float]) -> Estimate:
+    def estimate(self, figures: Mapping[str, float], speed: str) -> Estimate:
         value, typical = weigh(self.value, figures), weigh(self.typical, figures)
         shown = max(0.15, min(0.85, weigh(self.reliability, figures)))
         return Estimate(
             value,
-            margin=math.exp(weigh(self.log_margin, figures)),
+            margin=self.margins.get(speed) or self.margins[ANY_SPEED],
             unshrunk=typical + (value - typical) / shown,
             variance=self.spread**2 * (1 - shown) / shown,
         )
@@ -97,7 +98,9 @@ class Model:
         clock = self.clock.judge(play) if play.has_clocks else None
         figures = with_verdicts(summary(play), self.play.judge(play), clock)
         record = "clocks" if play.has_clocks else "control" if play.control else "moves"
-        return self.heads[record].estimate(figures)
+        return self.heads[record].estimate(
+            figures, play.control.speed if play.control else ANY_SPEED
+        )
 
 
 def with_verdicts(figures: Mapping[str, float], play: float, clock: float | None) -> Linear:

@@ -48,7 +48,9 @@ def _offer(board: chess.Board, move: chess.Move) -> Sacrifice | None:
 def _after_answer(board: chess.Board, capture: chess.Move) -> int:
     """What a capture nets if it is answered by taking a piece elsewhere, which is a trade too."""
     won = gain(board, capture)
-    # To lure a defender away is a real sacrifice, however soon it is repaid.
+    # A piece given with check, or to lure a defender away, is a sacrifice however soon repaid.
+    if board.checkers_mask() & chess.BB_SQUARES[capture.to_square]:
+        return won
     guarded = board.attacks_mask(capture.from_square)
     board.push(capture)
     elsewhere = board.occupied & ~board.pawns & ~guarded

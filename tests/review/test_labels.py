@@ -112,6 +112,19 @@ def test_what_is_no_sacrifice(fen, san):
     assert find_sacrifice(board, board.parse_san(san)) is None
 
 
+@pytest.mark.parametrize(
+    ("fen", "san"),
+    [
+        pytest.param("6k1/6pp/3q4/8/8/3B4/6PP/3R2K1 w - - 0 1", "Bxh7+", id="with check"),
+        pytest.param("7k/3q2pp/4n3/8/8/7Q/1R4PP/6K1 w - - 0 1", "Rb7", id="a lure"),
+    ],
+)
+def test_a_sacrifice_that_is_repaid_at_once(fen, san):
+    board = chess.Board(fen)
+    move = board.parse_san(san)
+    assert find_sacrifice(board, move).square == move.to_square
+
+
 def test_chess960_castling_takes_nothing():
     board = chess.Board("1k6/8/8/8/8/8/8/5KR1 w G - 0 1", chess960=True)
     assert find_sacrifice(board, board.parse_san("O-O")) is None

@@ -1,0 +1,154 @@
+"""Fit the game rating, report its error on games held out of the fit, and write the model.
+
+pip install lightgbm
+python -m bench.rating_fit rated.pgn.gz rated-strong-accounts.pgn.gz [--write]
+"""
+
+import argparse
+import json
+import math
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+import bot.review
+from bench.rating_data import FOLDS, MIX, Side, mix_weights, quantile, read_sides
+from bench.rating_report import report
+from bench.rating_trees import grow
+from bot.review.rating_features import Column
+from bot.review.rating_model import (
+    ANY_SPEED,
+    MODEL_FILE,
+    Estimate,
+    Forest,
+    Head,
+    Linear,
+    Population,
+    weigh,
+    with_verdicts,
+)
+
+_PACE = ("pace", "pace_squared", "increment")
+_CLOCK = ("clock", "clock_by_length")
+# What each kind of game record lacks.
+_LACKS = {"clocks": (), "control": _CLOCK, "moves": (*_CLOCK, *_PACE)}
+_RIDGE = 0.003
+
+
+def _figures_without(sides: Sequence[Side], folds: Iterable[int]) -> dict[int, Linear]:
+    """Figures for the sides in `folds`, from forests that saw neither their games nor players."""
+    held = {index: side for index, side in enumerate(sides) if side.fold in folds}
+    players = {side.player for side in held.values()} - {None}
+    rest = [s for index, s in enumerate(sides) if index not in held and s.player not in players]
+    play, clock = (Forest.from_json(grow(rest, with_clocks=timed)) for timed in (False, True))
+    print(f"Grew forests without folds {folds}", file=sys.stderr)
+    return {
+        index: with_verdicts(side.figures, play.judge(side.play), clock.judge(side.play))
+        for index, side in held.items()
+    }
+
+
+def _regression(
+    rows: Sequence[Linear], names: Sequence[str], targets: Column, weights: Column
+) -> dict[str, float]:
+    """Weighted least squares, with a light ridge on all but the constant."""
+    table = np.array([[row[name] for name in names] for row in rows], dtype=float)
+    weights = weights / weights.sum()
+    variances = weights @ (table - weights @ table) ** 2
+    normal = table.T @ (table * weights[:, None]) + _RIDGE * np.diag(variances)
+    solved = np.linalg.solve(normal, table.T @ (weights * targets))
+    return {name: float(f"{value:.5g}") for name, value in zip(names, solved, strict=True)}
+
+
+def _fit_head(sides: Sequence[Side], rows: Sequence[Linear], record: str) -> Head:
+    ratings, weights = np.array([side.rating for side in sides], float), mix_weights(sides)
+
+    def fit(names: Iterable[str], targets: Column) -> tuple[dict[str, float], Column]:
+        usable = [name for name in names if name not in _LACKS[record]]
+        linear = _regression(rows, usable, targets, weights)
+        return linear, np.array([weigh(linear, row) for row in rows])
+
+    value, values = fit(rows[0], ratings)
+    typical, typicals = fit(("one", *_PACE), ratings)
+    misses = abs(values - ratings)
+    groups = {speed.value: weights * [side.speed is speed for side in sides] for speed in MIX}
+    if record == "moves":
+        groups = {ANY_SPEED: weights}
+    margins = {name: round(quantile(misses, own, 0.8)) for name, own in groups.items()}
+    distances = ratings - typicals
+    scaled = [
+        {"one": d, "length": d * row["length"]} for d, row in zip(distances, rows, strict=True)
+    ]
+    reliability = _regression(scaled, ("one", "length"), values - typicals, weights)
+    spread = math.sqrt(np.average(distances**2, weights=weights))
+    return Head(value, margins, typical, reliability, round(spread))
+
+
+def _population(sides: Sequence[Side], estimates: Sequence[Estimate]) -> Population:
+    ratings, weights = np.array([side.rating for side in sides]), mix_weights(sides)
+    mean = np.average(ratings, weights=weights)
+    spread = math.sqrt(np.average((ratings - mean) ** 2, weights=weights))
+    misses = defaultdict(list)
+    for side, estimate in zip(sides, estimates, strict=True):
+        if side.player and not side.is_extra:
+            misses[side.player].append(estimate.unshrunk - side.rating)
+    regulars = [own for own in misses.values() if len(own) > 1]
+    shared = np.mean([np.mean([a * b for a, b in combinations(own, 2)]) for own in regulars])
+    return Population(round(mean), round(spread), round(math.sqrt(shared)))
+
+
+def _held_out(sides: Sequence[Side], rows: dict[int, Linear]) -> dict[str, list[Estimate]]:
+    """Nested folds: a side's estimate comes from forests and a head that never saw its fold."""
+    inner = {pair: _figures_without(sides, pair) for pair in combinations(range(FOLDS), 2)}
+    heads = {}
+    for fold in range(FOLDS):
+        players = {side.player for side in sides if side.fold == fold} - {None}
+        known = [
+            (side, inner[min(fold, side.fold), max(fold, side.fold)][index])
+            for index, side in enumerate(sides)
+            if side.fold != fold and side.player not in players
+        ]
+        for record in _LACKS:
+            heads[record, fold] = _fit_head([s for s, _ in known], [r for _, r in known], record)
+    return {
+        record: [
+            heads[record, side.fold].estimate(rows[i], side.speed) for i, side in enumerate(sides)
+        ]
+        for record in _LACKS
+    }
+
+
+def _write(sides: Sequence[Side], rows: Sequence[Linear], population: Population) -> None:
+    model = {
+        "heads": {record: asdict(_fit_head(sides, rows, record)) for record in _LACKS},
+        "population": asdict(population),
+        "play": grow(sides, with_clocks=False),
+        "clock": grow(sides, with_clocks=True),
+    }
+    path = Path(bot.review.__file__).with_name(MODEL_FILE)
+    path.write_text(json.dumps(model, separators=(",", ":")) + "\n", encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rated", type=Path)
+    parser.add_argument("accounts", type=Path)
+    parser.add_argument("--write", action="store_true", help="replace the model in bot/review")
+    options = parser.parse_args()
+    sides = read_sides(options.rated, options.accounts)
+    rows = {i: row for fold in range(FOLDS) for i, row in _figures_without(sides, [fold]).items()}
+    estimates = _held_out(sides, rows)
+    population = _population(sides, estimates["clocks"])
+    passed = report(sides, estimates, population)
+    if options.write:
+        _write(sides, [rows[index] for index in range(len(sides))], population)
+    sys.exit(0 if passed else 1)
+
+
+if __name__ == "__main__":
+    main()
