@@ -48,7 +48,7 @@ def sections(text: str) -> Iterator[Section]:
         played = len(between) > _LONGEST_GAP or _NOTATION.search(between) is not None
         if current.tags and not played and not tags.keys() & current.tags.keys() & set(_ROSTER):
             current.tags.update(tags)
-        elif current.tags and played and tags.keys().isdisjoint(_KNOWN):
+        elif played and tags.keys().isdisjoint(_KNOWN):
             continue  # a stray tag among the moves does not end the game
         else:
             current.body = between
