@@ -114,7 +114,10 @@ def play_embed(report: Report, play: Play, page: int) -> discord.Embed:
         embed.add_field(name="Not reviewed", value="\n".join(shown))
     footer = "A turning point is the error, the player's or the opponent's, that changed the game."
     if play.game_rating:
-        footer += " The game rating pools all the games, on Lichess's scale, with an 80% range."
+        footer += (
+            f" The game rating pools the games of {LEAST_MOVES} moves or more, "
+            "on Lichess's scale, with an 80% range."
+        )
     return embed.set_footer(text=footer)
 
 
