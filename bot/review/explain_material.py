@@ -22,8 +22,11 @@ def explain_material(
         # Material that goes much the same way in both lines explains nothing.
         most = 2 * (settled_balance(better) - settled_balance(played))
         lost, missed = (win if win and win.pawns <= most else None for win in (lost, missed))
-    if missed and (not lost or missed.pawns > lost.pawns):
-        found = _missed(missed, is_recapture=_takes_back(moment.board, better[0]))
+    # Taking with the wrong man is not the same as failing to take.
+    takes_too = bool(better) and played[0].move.to_square == better[0].move.to_square
+    shared = played[0].gain if takes_too else 0
+    if missed and missed.pawns - shared > (lost.pawns if lost else 0):
+        found = _missed(missed, is_obvious=bool(shared) or _takes_back(moment.board, better[0]))
     else:
         found = _allowed(lost, () if takes_back else played[:1]) if lost else None
     if found and found.kind in ("allowed_pawn", "missed_pawn"):
@@ -52,14 +55,15 @@ def _allowed(win: Win, played: Sequence[Step]) -> Explanation | None:
     return Explanation(text, f"allowed_{_prize(whole, start.turn)}")
 
 
-def _missed(win: Win, *, is_recapture: bool) -> Explanation | None:
+def _missed(win: Win, *, is_obvious: bool) -> Explanation | None:
+    """`is_obvious` where the line starts with a recapture, or with what was taken anyway."""
     first, line = win.steps[0], numbered(win.steps)
     start = first.before
     kind = f"missed_{_prize(win.steps, start.turn)}"
-    if is_recapture and win.pawns <= first.gain:
+    if is_obvious and win.pawns <= first.gain:
         target = man(start, first.move.to_square)
         return Explanation(f"This does not take back {target} with {numbered([first])}.", kind)
-    tactic = None if is_recapture else find_tactic(win)
+    tactic = None if is_obvious else find_tactic(win)
     if tactic and tactic.motif is Motif.HANGING_PIECE:
         text = f"This misses a free piece: {numbered([first])} takes {tactic.phrase}."
         return Explanation(text, "missed_hanging_piece")

@@ -85,7 +85,7 @@ def may_signal_result(game: Game, ply: int) -> bool:
     ending = game.moves[ply - 1 :]
     if not 0 < len(ending) <= 2 or any(uci[2:4] not in squares for uci in ending):
         return False
-    if _PLAYED_ONLINE.search(game.headers.get("Site", "").replace("broadcast", "")):
+    if _PLAYED_ONLINE.search(game.headers.get("Site", "")):
         return False
     board = game.board_at(ply - 1)
     for move in map(chess.Move.from_uci, ending):

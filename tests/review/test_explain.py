@@ -161,6 +161,13 @@ def test_a_missed_recapture_is_no_free_piece():
     assert found.text == "This does not take back the knight on d5 with 4...Qxd5."
 
 
+def test_taking_back_with_the_wrong_man_is_no_missed_recapture():
+    game = game_of("Nxd5 exd5", "3r2k1/7p/p3p3/3n4/8/2N5/7P/4RBK1 w - - 0 1")
+    entries = [0, (0, "Rxd5 Kf2"), (300, "Bxa6 Kf7 Kf2")]
+    found = review_of(game, entries).moves[-1].explanation
+    assert found.text.startswith("This loses the pawn on a6 after 2.Bxa6.")
+
+
 def test_brilliant_says_what_was_given_up():
     moves = review_of(game_of(OPERA), [0] * 30 + ["#2", ("#1", "Nxb8 Rd8#"), "#1", "#0"]).moves
     expected = "This gives up the queen on b8 and forces mate: 16...Nxb8 17.Rd8#."
