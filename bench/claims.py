@@ -26,7 +26,8 @@ from bot.review.file_evals import analysis_from_evals
 from bot.review.kinds import KIND_NAMES
 
 _SIZES = (10, 20, 50, 200)
-_REAL_GAMES = 1000
+_REAL_GAMES = 500
+_FIVE_A_DAY = 86_400 / 5
 _START = 1_767_225_600
 _LEVELS = {Speed.BULLET: 72.0, Speed.BLITZ: 78.0, Speed.RAPID: 82.0}
 _PHASE_ERROR_RATES = (0.09, 0.2, 0.12)
@@ -159,7 +160,7 @@ def rate(player: Player, games: int, players: int, counts: Callable[[Claims], bo
 def _real_sides(path: Path) -> list[list[PlayedGame]]:
     """Each game from both sides."""
     method, scheme, pairs = AccuracyMethod.WEIGHTED, LabelScheme.DETAILED, []
-    for game in islice(read_games(path), 0, 4 * _REAL_GAMES, 4):
+    for game in islice(read_games(path), _REAL_GAMES):
         try:
             summary = summarise(build_review(game, analysis_from_evals(game), method, scheme))
         except UserError:
@@ -172,7 +173,10 @@ def _real_sides(path: Path) -> list[list[PlayedGame]]:
 def _real_rate(pairs: Sequence[Sequence[PlayedGame]], games: int, players: int) -> float:
     chance = random.Random(games)
     histories = (
-        [replace(chance.choice(pair), when=n) for n, pair in enumerate(chance.sample(pairs, games))]
+        [
+            replace(chance.choice(pair), when=n * _FIVE_A_DAY)
+            for n, pair in enumerate(chance.sample(pairs, games))
+        ]
         for _ in range(players)
     )
     return sum(claims_anything(find_claims(history)) for history in histories) / players
@@ -184,12 +188,12 @@ def _print_row(name: str, rates: Sequence[float]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--players", type=int, default=1000)
+    parser.add_argument("--players", type=int, default=500)
     parser.add_argument("--games", type=Path, help="real games with evaluations, to be shuffled")
     options = parser.parse_args()
     print(f"| Player, and what is claimed | {' | '.join(f'{n} games' for n in _SIZES)} |")
     cases = [(f"{name}: anything", player, claims_anything) for name, player in STEADY.items()]
-    cases += [(f"gains {n} points: a rise", Player(gain=n), claims_a_rise) for n in (5, 10, 20)]
+    cases += [(f"gains {n} points: a rise", Player(gain=n), claims_a_rise) for n in (10, 20)]
     cases += [("doubled endgame errors: those", Player(endgame_errors=2), claims_the_endgame)]
     for name, player, counts in cases:
         _print_row(name, [rate(player, size, options.players, counts) for size in _SIZES])

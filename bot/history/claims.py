@@ -30,7 +30,7 @@ class Topic(Enum):
 
 # How often each claim may be made by chance. All together stay under one time in ten, and a
 # topic's allowance is divided among all that is tested under it.
-_CHANGE_RISK = 0.05
+_CHANGE_RISK = 0.04
 _RISKS = {
     Topic.PHASE: 0.015,
     Topic.KIND: 0.015,

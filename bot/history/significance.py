@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 # Bounds on the correlation between games. A few days cannot measure it, so some is assumed.
-_LEAST_DAY_FORM = 0.03
+_LEAST_DAY_FORM = 0.06
 _MOST_CORRELATION = 0.5
 
 

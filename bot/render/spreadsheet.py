@@ -13,7 +13,9 @@ _FORMULA = r"[=+\-@＝＋－＠]"
 _FORMULA_START = re.compile(rf"(?:^|(?<=;))(?=[\s\"]*{_FORMULA})")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 # What would be turned into a number, a date or a truth value: 007, 1-0, 1e5, May-12.
-_NOT_READ_AS_TEXT = re.compile(rf"(?=.*\d)(?:[\d\s.,:/%$()e-]|{_MONTH})+|true|false", re.IGNORECASE)
+_NOT_READ_AS_TEXT = re.compile(
+    rf"(?=.*\d)(?:[\d\s.,:/%$()-]|(?<=\d)e\+?(?=[\d-])|{_MONTH})+|true|false", re.IGNORECASE
+)
 _LONGEST_VALUE = 40
 
 

@@ -21,13 +21,14 @@ from bot.render import style
 from bot.render.labels import LABEL_STYLES
 from bot.text import plural
 
-_LEFT, _RIGHT = 0.095, 0.97
+_LEFT, _RIGHT = 0.1, 0.97
 # The rolling mean's window, for up to so many games.
 _WINDOWS = ((2, 1), (12, 3), (35, 5), (120, 11), (400, 25), (1000, 51))
 _WIDEST_WINDOW = 101
 _MOST_BARS = 25
 _MOST_LABELLED = 8
-_MOST_OPPONENT_DOTS = 20
+_MANY = 200
+_PERCENT_OFF_THE_CHART = 5
 _MOST_DATES = 4
 
 _Floats = NDArray[np.float64]
@@ -41,7 +42,7 @@ def draw_trend_chart(trends: Trends) -> bytes:
         bottom = style.add_panel(figure, _LEFT, 0.125, _RIGHT - _LEFT, 0.205)
         _draw_heading(figure, trends)
         _draw_key(figure, _draw_accuracy(top, games), 0.86)
-        figure.text(_LEFT, 0.355, "Errors per 100 moves", size=13, weight="bold")
+        figure.text(_LEFT, 0.355, "Errors per 100 moves", size=14, weight="bold")
         _draw_key(figure, _draw_errors(bottom, games), 0.0)
         _draw_dates(top, bottom, games)
         return style.png(figure)
@@ -59,7 +60,7 @@ def _draw_heading(figure: Figure, trends: Trends) -> None:
     figure.text(_LEFT, 0.937, f"Accuracy {trends.overall.accuracy:.1f}%", size=16, weight="bold")
     text, color = plural(len(trends.games), "game"), style.MUTED
     if change := trends.claims.change:
-        text = f"{'▲' if change > 0 else '▼'} {abs(change):.0f} in {text}"
+        text = f"{'▲' if change > 0 else '▼'} {plural(round(abs(change)), 'point')} in {text}"
         color = style.GAIN if change > 0 else style.DROP
     figure.text(_RIGHT, 0.937, text, size=13, ha="right", color=color)
 
@@ -69,25 +70,20 @@ def _draw_accuracy(axes: Axes, games: Sequence[PlayedGame]) -> list[Artist]:
     own = np.array([game.accuracy for game in games])
     opponents = np.array([game.opponent.accuracy for game in games], float)
     window = next((size for most, size in _WINDOWS if count <= most), _WIDEST_WINDOW)
-    size, alpha = (8, 1.0) if count <= 20 else (5, 0.6) if count <= 200 else (2.2, 0.3)
-    key: list[Artist] = []
-    key += axes.plot(own, "o", color=style.ACCENT, ms=size, mew=0, alpha=alpha, label="Game")
+    size, alpha = (8, 1.0) if count <= 20 else (5, 0.6) if count <= _MANY else (2.2, 0.3)
+    mean, their_mean = _rolling(own, window), _rolling(opponents, window)
+    axes.plot(own, "o", color=style.ACCENT, ms=size, mew=0, alpha=alpha, zorder=2.5)
+    key: list[Artist] = [*axes.plot([], "o", color=style.ACCENT, ms=7, mew=0, label="Game")]
     if window > 1:
-        mean = _rolling(own, window)
-        axes.plot(mean, color=style.PANEL, lw=5, zorder=3)
         key += axes.plot(mean, color=style.ACCENT, lw=2.8, zorder=5, label=f"Mean of {window}")
-    their_mean = _rolling(opponents, window)
-    marker = "o" if window == 1 else ""
-    key += axes.plot(
-        their_mean, marker=marker, color=style.LIGHT_SIDE, lw=1.4, zorder=4, label="Opponents"
-    )
-    shown = [own, their_mean]
-    if window > 1 and count <= _MOST_OPPONENT_DOTS:
-        axes.plot(opponents, "o", color=style.LIGHT_SIDE, ms=4, mew=0, alpha=0.7)
-        shown.append(opponents)
+        key += axes.plot(their_mean, color=style.LIGHT_SIDE, lw=1.4, zorder=4, label="Opponents")
+    else:
+        key += axes.plot(opponents, "o", color=style.LIGHT_SIDE, ms=6, mew=0, label="Opponents")
     if count <= _MOST_LABELLED:
-        _label_games(axes, own, their_mean)
-    lowest = min(float(np.nanmin(np.concatenate(shown))), 80)
+        _label_games(axes, own, mean if window > 1 else opponents)
+    # Among hundreds of games the few worst would flatten the lines, so they fall off the chart.
+    worst = np.percentile(own, 0 if count <= _MANY else _PERCENT_OFF_THE_CHART)
+    lowest = float(np.nanmin([80, worst, *mean, *their_mean]))
     margin = (100 - lowest) * (0.16 if count <= _MOST_LABELLED else 0.04)
     axes.set_ylim(lowest - margin, 100 + margin)
     step = 20 if lowest < 45 else 10
@@ -96,9 +92,10 @@ def _draw_accuracy(axes: Axes, games: Sequence[PlayedGame]) -> list[Artist]:
     return key
 
 
-def _label_games(axes: Axes, own: _Floats, opponents: _Floats) -> None:
+def _label_games(axes: Axes, own: _Floats, near: _Floats) -> None:
+    """Each figure stands on the side away from what is drawn `near` it."""
     for place, accuracy in enumerate(own):
-        is_below = accuracy < opponents[place]
+        is_below = accuracy < near[place]
         axes.annotate(
             f"{accuracy:.0f}",
             (place, accuracy),
@@ -106,7 +103,7 @@ def _label_games(axes: Axes, own: _Floats, opponents: _Floats) -> None:
             textcoords="offset points",
             ha="center",
             va="top" if is_below else "bottom",
-            size=11.5,
+            size=13,
             zorder=6,
         )
 
@@ -164,6 +161,7 @@ def _draw_dates(top: Axes, bottom: Axes, games: Sequence[PlayedGame]) -> None:
     top.set_xticks([])
     margin = 0.5 + count * 0.012
     for axes in (top, bottom):
+        axes.tick_params(labelsize=13)
         axes.set_xlim(-margin, count - 1 + margin)
 
 
@@ -174,7 +172,7 @@ def _draw_key(figure: Figure, handles: list[Artist], height: float) -> None:
         bbox_to_anchor=(_LEFT, height + 0.008),
         ncols=len(handles),
         frameon=False,
-        fontsize=11.5,
+        fontsize=13,
         labelcolor=style.MUTED,
         borderaxespad=0,
         borderpad=0.1,

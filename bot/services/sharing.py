@@ -15,21 +15,25 @@ async def opt_in(services: Services, user_id: int, choice: OptIn) -> None:
         before = await sharing.find(transaction, user_id, choice.guild_id)
         await sharing.opt_in(transaction, user_id, choice)
     if before and before.coach_id not in (None, choice.coach_id):
-        _stop_coaches(services, user_id, choice.guild_id)
+        _stop_imports(services, user_id, choice.guild_id, before.coach_id)
 
 
 async def opt_out(services: Services, user_id: int, guild_id: int | None) -> None:
     """With no server, on all of them."""
     async with services.db.transaction() as transaction:
         await sharing.opt_out(transaction, user_id, guild_id)
-    _stop_coaches(services, user_id, guild_id)
+    _stop_imports(services, user_id, guild_id, None)
 
 
-def _stop_coaches(services: Services, user_id: int, guild_id: int | None) -> None:
+def _stop_imports(
+    services: Services, user_id: int, guild_id: int | None, coach_id: int | None
+) -> None:
+    """Ends what coaches run for the member. None stands for any server, and any coach."""
     for job in services.jobs.active:
         request = job.request
         is_on_behalf = request.member_id == user_id != request.requester_id
-        if is_on_behalf and guild_id in (None, request.destination.guild_id):
+        is_there = guild_id in (None, request.destination.guild_id)
+        if is_on_behalf and is_there and coach_id in (None, request.requester_id):
             # It may have ended just now.
             with suppress(UserError):
                 services.jobs.cancel(job.id, user_id)

@@ -19,6 +19,7 @@ from bot.text import plural
 from cogs.common import jobs, replies
 from cogs.common.actions import action, button
 from cogs.common.replies import Component, Interaction, Reply, refusing
+from cogs.history.names import shown_name
 from cogs.history.trend_reply import trend_reply
 
 _IMPORT = "import"
@@ -42,8 +43,7 @@ class Imports(commands.Cog):
         site: str | None = None,
         member: discord.Member | None = None,
     ) -> None:
-        member_id = (member or interaction.user).id
-        await _import(interaction, member_id, games, Site(site) if site else None)
+        await _import(interaction, member or interaction.user, games, Site(site) if site else None)
 
 
 def import_button(count: int) -> Component:
@@ -53,13 +53,16 @@ def import_button(count: int) -> Component:
 
 @action("import")
 async def import_own(interaction: Interaction) -> None:
-    await _import(interaction, interaction.user.id, None, None)
+    await _import(interaction, interaction.user, None, None)
 
 
 async def _import(
-    interaction: Interaction, member_id: int, wanted: int | None, site: Site | None
+    interaction: Interaction,
+    member: discord.Member | discord.User,
+    wanted: int | None,
+    site: Site | None,
 ) -> None:
-    services = interaction.client.services
+    services, member_id = interaction.client.services, member.id
     await replies.think(interaction, private=True)
     count = imports.checked_count(services, wanted)
     linked = await _accounts(interaction, member_id, site)
@@ -88,7 +91,7 @@ async def _import(
         private=False,
         ephemeral=True,
         member_id=member_id,
-        context={"skipped": _skipped(fetched)},
+        context={"skipped": _skipped(fetched), "name": shown_name(member)},
     )
 
 
@@ -131,7 +134,7 @@ async def _present(services: Services, job: Job) -> Reply:
     asked = TrendRequest(
         request.member_id, request.requester_id, request.destination.guild_id, Filters()
     )
-    reply = await trend_reply(await trends.report(services, asked))
+    reply = await trend_reply(await trends.report(services, asked), request.context["name"])
     done = f"Imported {plural(len(job.games), 'game')}.{request.context['skipped']}"
     return replace(reply, content=f"{done} `/history` opens each one." if asked.is_own else done)
 

@@ -13,8 +13,9 @@ from bot.history.leaderboard import LEAST_MOVES, Entry, Month
 from bot.services import sharing
 from bot.text import plural
 from cogs.common import replies
-from cogs.common.markup import COLOR, literal
+from cogs.common.markup import COLOR
 from cogs.common.replies import Interaction, Reply, refusing
+from cogs.history.names import look_up_name
 
 _MEDALS = ("🥇", "🥈", "🥉")
 _MOST_RANKED = 10
@@ -22,22 +23,15 @@ _MOST_MENTIONED = 5
 
 
 class _Names:
-    """Asks Discord, since a mention of somebody whom a phone has not seen shows as a number."""
+    """Asks Discord about each member once."""
 
-    def __init__(self, guild: discord.Guild) -> None:
-        self._guild = guild
+    def __init__(self, interaction: Interaction) -> None:
+        self._interaction = interaction
         self._known: dict[int, str | None] = {}
 
     async def of(self, user_id: int) -> str | None:
-        """None for somebody who has left the server."""
         if user_id not in self._known:
-            try:
-                member = await self._guild.fetch_member(user_id)
-                self._known[user_id] = literal(member.display_name, 24)
-            except discord.NotFound:
-                self._known[user_id] = None
-            except discord.HTTPException:
-                self._known[user_id] = f"<@{user_id}>"
+            self._known[user_id] = await look_up_name(self._interaction, user_id)
         return self._known[user_id]
 
 
@@ -49,18 +43,18 @@ class Leaderboards(commands.Cog):
     async def leaderboard(
         self, interaction: Interaction, month: Literal["this month", "last month"] = "this month"
     ) -> None:
-        if interaction.guild is None:
+        if interaction.guild_id is None:
             raise UserError("A leaderboard belongs to a server: use /leaderboard in one.")
         await replies.think(interaction, private=False)
         shown = Month.at(interaction.client.services.clock()).plus(-(month == "last month"))
-        embed = await _embed(interaction, interaction.guild, shown)
+        embed = await _embed(interaction, interaction.guild_id, shown)
         await replies.send(interaction, Reply(embeds=[embed]), private=False)
 
 
-async def _embed(interaction: Interaction, guild: discord.Guild, month: Month) -> discord.Embed:
-    services, names = interaction.client.services, _Names(guild)
-    board = await sharing.leaderboard(services, guild.id, month)
-    method = (await services.preferences(guild.id)).method
+async def _embed(interaction: Interaction, guild_id: int, month: Month) -> discord.Embed:
+    services, names = interaction.client.services, _Names(interaction)
+    board = await sharing.leaderboard(services, guild_id, month)
+    method = (await services.preferences(guild_id)).method
     least = plural(services.settings.leaderboard_min_games, "game")
     before = f"{month.plus(-1).start:%B}"
     accurate = await _ranking(names, board.accuracy, _MOST_RANKED, "{:.1f}%".format)

@@ -14,6 +14,7 @@ from cogs.common import replies
 from cogs.common.actions import action, button
 from cogs.common.markup import COLOR, QUIET_COLOR
 from cogs.common.replies import Component, Interaction, Reply, refusing
+from cogs.history.names import look_up_name
 
 _SEEN = (
     "- **Everyone in this server** can see your `/trends`: accuracy, results, dates, openings and "
@@ -58,16 +59,17 @@ async def _status(interaction: Interaction, proposed_coach: int | None = None) -
         title, text = "Sharing", "Use `/share` in a server to opt in there."
     elif here is None:
         title = "You do not share your games here"
-        text = f"If you opt in:\n{_terms(proposed_coach)}\n\n`/share` lets you stop at any time."
+        terms = await _terms(interaction, proposed_coach)
+        text = f"If you opt in:\n{terms}\n\n`/share` lets you stop at any time."
         buttons.append(_agreement("Opt in", proposed_coach))
     elif proposed_coach not in (None, here.coach_id):
-        title, text = "Name this coach?", _terms(proposed_coach)
+        title, text = "Name this coach?", await _terms(interaction, proposed_coach)
         buttons.append(_agreement("Name this coach", proposed_coach))
     else:
-        title, text = "You share your games here", _terms(here.coach_id)
+        title, text = "You share your games here", await _terms(interaction, here.coach_id)
         buttons.append(button(opt_out.id(), "Opt out"))
         if here.coach_id:
-            buttons.append(button(opt_in.id(0), "Remove my coach"))
+            buttons.append(button(remove_coach.id(), "Remove my coach"))
     if others := len(chosen) - bool(here):
         text += f"\n\nElsewhere, you share on {plural(others, 'server')}."
         buttons.append(button(opt_out_everywhere.id(), "Opt out everywhere"))
@@ -75,8 +77,10 @@ async def _status(interaction: Interaction, proposed_coach: int | None = None) -
     return Reply(embeds=[embed], rows=[buttons])
 
 
-def _terms(coach_id: int | None) -> str:
-    coaches = "Those who manage this server" + (f", and <@{coach_id}>," if coach_id else "")
+async def _terms(interaction: Interaction, coach_id: int | None) -> str:
+    coaches = "Those who manage this server"
+    if coach_id:
+        coaches += f", and {await look_up_name(interaction, coach_id) or 'a coach who has left'},"
     coached = _COACHED.format(coaches=coaches)
     if not coach_id:
         coached += " To let another coach do so, name them with `/share coach`."
@@ -94,6 +98,16 @@ async def opt_in(interaction: Interaction, coach_id: int) -> None:
     await interaction.response.defer()
     choice = OptIn(interaction.guild_id, coach_id or None)
     await service.opt_in(interaction.client.services, interaction.user.id, choice)
+    await replies.update(interaction, await _status(interaction))
+
+
+@action("share-no-coach")
+async def remove_coach(interaction: Interaction) -> None:
+    await interaction.response.defer()
+    services, user_id = interaction.client.services, interaction.user.id
+    # On an old message, this must not opt in somebody who has opted out since.
+    if held := await sharing.find(services.db, user_id, interaction.guild_id):
+        await service.opt_in(services, user_id, OptIn(held.guild_id, None))
     await replies.update(interaction, await _status(interaction))
 
 
@@ -117,4 +131,4 @@ async def _opt_out(interaction: Interaction, guild_id: int | None) -> None:
 
 async def setup(bot: Afterboard) -> None:
     await bot.add_cog(Sharing(bot))
-    bot.actions.add(opt_in, opt_out, opt_out_everywhere)
+    bot.actions.add(opt_in, remove_coach, opt_out, opt_out_everywhere)

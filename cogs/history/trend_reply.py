@@ -19,6 +19,7 @@ from cogs.common import replies
 from cogs.common.actions import action, chosen, menu, stored_integer
 from cogs.common.markup import COLOR, QUIET_COLOR, escape, percent
 from cogs.common.replies import Component, Interaction, Reply, Upload
+from cogs.history.names import look_up_name
 from cogs.history.trend_tables import tables_embed
 from cogs.practice.buttons import practice_button
 
@@ -34,27 +35,30 @@ PERIODS = {
 _CHART_NAME = "trend.png"
 
 
-async def trend_reply(report: TrendReport) -> Reply:
+async def trend_reply(report: TrendReport, name: str) -> Reply:
+    """`name` is the member's, as Markdown."""
     request, trends = report.request, report.trends
     menus = _menus(report) if report.held.games else []
+    title = "Your trends" if request.shows_private else f"Trends: {name}"
     if trends is None:
-        return Reply(embeds=[_no_games(report)], rows=menus)
+        return Reply(embeds=[_no_games(title, report)], rows=menus)
     advice = what_to_work_on(trends)
     chart = await asyncio.to_thread(draw_trend_chart, trends)
     practise = [_practice_button(advice)] if advice and request.is_own else []
     tables = tables_embed(trends).set_footer(text=_footer(report, trends))
     return Reply(
-        embeds=[_summary(report, trends, advice), tables],
+        embeds=[_summary(title, report, trends, advice), tables],
         uploads=[Upload(_CHART_NAME, chart, describe_trend_chart(trends))],
         rows=[practise, *menus],
     )
 
 
-def _summary(report: TrendReport, trends: Trends, advice: Advice | None) -> discord.Embed:
+def _summary(
+    title: str, report: TrendReport, trends: Trends, advice: Advice | None
+) -> discord.Embed:
     request, overall = report.request, trends.overall
     first, last = trends.games[0].day, trends.games[-1].day
     scope = [
-        *([] if request.shows_private else [f"<@{request.member_id}>"]),
         *request.filters.phrases(),
         str(first) if first == last else f"{first} to {last}",
     ]
@@ -66,11 +70,8 @@ def _summary(report: TrendReport, trends: Trends, advice: Advice | None) -> disc
         f"Accuracy **{overall.accuracy:.1f}%**, opponents {percent(overall.opponents)}%",
     ]
     if rating := trends.rating:
-        lines.append(
-            f"Game rating **{rating.value}** ({rating.low}–{rating.high}), "
-            f"from {plural(trends.rated_games, 'game')}"
-        )
-    embed = discord.Embed(title=_title(request), description="\n".join(lines), color=COLOR)
+        lines.append(f"Game rating **{rating.value}** ({rating.low}–{rating.high})")
+    embed = discord.Embed(title=title, description="\n".join(lines), color=COLOR)
     heading, reason = verdict(trends)
     if trends.claims.games_needed and request.is_own and request.filters == Filters():
         reason += " `/import` fetches them from Lichess or Chess.com."
@@ -80,15 +81,12 @@ def _summary(report: TrendReport, trends: Trends, advice: Advice | None) -> disc
     return embed.set_image(url=f"attachment://{_CHART_NAME}")
 
 
-def _title(request: TrendRequest) -> str:
-    return "Your trends" if request.shows_private else "Trends"
-
-
 def _footer(report: TrendReport, trends: Trends) -> str:
     preferences = report.preferences
-    lines = [f"{preferences.method} accuracy · {preferences.scheme} labels"]
+    lines = [f"{preferences.method.capitalize()} accuracy, {preferences.scheme} labels."]
     if trends.rating:
-        lines.append("The game rating is on Lichess's scale, with an 80% range.")
+        pooled = plural(trends.rated_games, "game")
+        lines.append(f"The game rating pools {pooled}, on Lichess's scale, with an 80% range.")
     if undated := sum(not game.is_dated for game in trends.games):
         lines.append(f"Placed by the day of the review, for want of a date: {undated:,}.")
     if not report.request.shows_private:
@@ -108,7 +106,7 @@ def _left_out(report: TrendReport) -> list[str]:
     return lines
 
 
-def _no_games(report: TrendReport) -> discord.Embed:
+def _no_games(title: str, report: TrendReport) -> discord.Embed:
     request = report.request
     if report.held.games:
         text = (
@@ -121,9 +119,9 @@ def _no_games(report: TrendReport) -> discord.Embed:
             "last games, or `/review` one and say which side you played."
         )
     else:
-        text = f"<@{request.member_id}> has no games that others may see yet."
+        text = "There are no games that others may see yet."
     description = "\n\n".join([text, *_left_out(report)])
-    return discord.Embed(title=_title(request), description=description, color=QUIET_COLOR)
+    return discord.Embed(title=title, description=description, color=QUIET_COLOR)
 
 
 def _practice_button(advice: Advice) -> Component:
@@ -190,7 +188,10 @@ async def refilter(interaction: Interaction, member_id: int) -> None:
     request = TrendRequest(
         member_id, interaction.user.id, interaction.guild_id, _read(chosen(interaction))
     )
-    reply = await trend_reply(await trend_service.report(interaction.client.services, request))
+    report = await trend_service.report(interaction.client.services, request)
+    if (name := await look_up_name(interaction, member_id)) is None:
+        raise UserError("That member has left this server.")
+    reply = await trend_reply(report, name)
     if is_private:
         await replies.update(interaction, reply)
     else:

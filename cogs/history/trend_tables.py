@@ -6,7 +6,6 @@ from itertools import islice
 import discord
 
 from bot.games import tags
-from bot.history.summary import WINNING
 from bot.history.trends import Group, Share, Trends
 from bot.review.kinds import KIND_NAMES
 from bot.text import plural, shorten
@@ -26,7 +25,7 @@ def tables_embed(trends: Trends) -> discord.Embed:
     ]
     key = "Acc: accuracy. Opp: the opponents'. Err: errors per 100 moves."
     embed = discord.Embed(color=QUIET_COLOR)
-    embed.add_field(name="Phase, colour and speed", value=f"{_table(groups)}{key}", inline=False)
+    embed.add_field(name="Phase, colour and speed", value=f"{_table(groups)}\n{key}", inline=False)
     if openings := list(islice(trends.by_opening.items(), _MOST_OPENINGS)):
         embed.add_field(name="Most played openings", value=_table([openings]), inline=False)
     if chances := _chances(trends):
@@ -67,11 +66,12 @@ def _row(name: str, games: str, accuracy: str, opponents: str, errors: str) -> s
 def _chances(trends: Trends) -> list[str]:
     own, other = trends.own, trends.opponents
     compared = (
-        (f"Winning positions ({WINNING}% or more) won", own.converted, other.converted),
+        ("Winning positions won", own.converted, other.converted),
         ("Blunders punished", own.punished, other.punished),
     )
     return [
-        f"{name}: **{_share(mine)}**" + (f"; opponents {_share(theirs)}" if theirs.of else "")
+        f"{name}:\n**{_share(mine)}**"
+        + (f", opponents {theirs.percent:.0f}% of {theirs.of:,}" if theirs.of else "")
         for name, mine, theirs in compared
         if mine.of
     ]
@@ -85,5 +85,5 @@ def _time_trouble(trends: Trends) -> str:
     hurried, calm = trends.own.hurried_errors, trends.own.calm_errors
     if not hurried.of:
         return f"None, in {plural(calm.of, 'move')} with a clock."
-    text = f"Errors in **{_share(hurried)}** moves made short of time"
-    return f"{text}, and in {_share(calm)} others." if calm.of else f"{text}."
+    text = f"Moves that were errors:\n**{_share(hurried)}** when short of time"
+    return f"{text}\n{_share(calm)} otherwise" if calm.of else text

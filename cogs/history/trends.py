@@ -15,6 +15,7 @@ from bot.services.trends import TrendRequest
 from bot.store.columns import to_side
 from cogs.common import replies
 from cogs.common.replies import Interaction, refusing
+from cogs.history.names import shown_name
 from cogs.history.trend_reply import PERIODS, refilter, trend_reply
 
 _MOST_GAMES = 100_000
@@ -68,7 +69,8 @@ class Trends(commands.Cog):
         await replies.think(interaction, private=not public)
         report = await trends.report(interaction.client.services, request)
         is_posted = public and report.trends is not None
-        await replies.send(interaction, await trend_reply(report), private=not is_posted)
+        reply = await trend_reply(report, shown_name(member or interaction.user))
+        await replies.send(interaction, reply, private=not is_posted)
 
 
 async def setup(bot: Afterboard) -> None:

@@ -1,0 +1,155 @@
+"""/trends among 100,000 stored reviews, and the bytes that a review takes.
+
+python -m bench.history benchmark.pgn
+
+Stockfish analyses the file's first games, and their rows are copied to fill the databases. It needs
+about 1 GB of temporary space.
+"""
+
+import argparse
+import asyncio
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+from typing import cast
+
+import chess
+
+from bot.config import Settings
+from bot.engine.analyser import Priority
+from bot.engine.plan import SearchPlan
+from bot.games.reader import read_games
+from bot.history.filters import Filters
+from bot.history.summary import summarise
+from bot.options import Effort
+from bot.review.build import build_review
+from bot.services import trends
+from bot.services.container import Services
+from bot.services.delivery import Delivery
+from bot.store import reviews, schema
+from cogs.history.trend_reply import trend_reply
+
+_MEMBER = 1
+_OTHER_MEMBERS = 1000
+_RUNS = 7
+
+# Copy n is of sample n % samples; every `stride`th is the member's, so theirs lie far apart.
+_COPY = f"""
+CREATE TEMP TABLE copies AS
+    WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < :total)
+    SELECT n, 1 + n / :stride % :samples AS sample, randomblob(20) AS key,
+           iif(n % :stride, 2 + n % {_OTHER_MEMBERS}, {_MEMBER}) AS member
+    FROM numbers;
+INSERT INTO members (user_id) SELECT DISTINCT member FROM copies;
+INSERT INTO games
+    SELECT n, randomblob(20), key, 'lichess:' || hex(randomblob(4)), start_fen, chess960, moves,
+           headers, clocks, notes
+    FROM copies CROSS JOIN samples.games ON id = sample;
+INSERT INTO analyses
+    SELECT n, key, engine, plan, nodes, stored_at, positions
+    FROM copies CROSS JOIN samples.analyses ON id = sample;
+INSERT INTO reviews
+    (id, user_id, game_id, analysis_id, lineage, is_current, side, side_stated, private, effort,
+     method, scheme, reviewed_at, played_at, summary_version, summary)
+    SELECT n, member, n, n, n, 1, iif(random() % 2, 'white', 'black'), 1, 0, effort, method, scheme,
+           reviewed_at, reviewed_at - (:total - n) * 6e7 / :total, summary_version, summary
+    FROM copies CROSS JOIN samples.reviews ON id = sample
+"""
+
+
+async def _open(folder: Path) -> Services:
+    # No job is submitted, so nothing is ever delivered.
+    return await Services.open(Settings(data_dir=folder), cast(Delivery, None))
+
+
+async def _review_samples(folder: Path, source: bytes, count: int) -> list[int]:
+    """Returns each game's plies."""
+    games = [entry.load() for entry in read_games(source)[:count]]
+    services = await _open(folder)
+    try:
+        analyser, chosen = await services.analyses.analyser(), await services.preferences(None)
+        plan = SearchPlan(effort=Effort.QUICK)
+        for game in games:
+            run = analyser.start(game, plan, owner=_MEMBER, priority=Priority.SINGLE)
+            analysis = await run.result()
+            review = build_review(game, analysis, chosen.method, chosen.scheme)
+            new = reviews.NewReview(
+                user_id=_MEMBER,
+                game=game,
+                analysis=analysis,
+                summary=summarise(review),
+                effort=plan.effort,
+                method=chosen.method,
+                scheme=chosen.scheme,
+                side=chess.WHITE,
+                private=False,
+                place_id=None,
+            )
+            async with services.db.transaction() as transaction:
+                await reviews.save(transaction, new, time.time())
+    finally:
+        await services.close()
+    return [len(game.moves) for game in games]
+
+
+def _fill(folder: Path, samples: Path, sample_count: int, total: int, own: int) -> int:
+    """Returns the database's size in bytes."""
+    path = Settings(data_dir=folder).database_path
+    schema.migrate(path)
+    sizes = {"total": total, "stride": total // own, "samples": sample_count}
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        db.execute("ATTACH ? AS samples", (str(Settings(data_dir=samples).database_path),))
+        for statement in _COPY.split(";"):
+            db.execute(statement, sizes)
+        db.commit()
+    return path.stat().st_size
+
+
+async def _cpu_seconds(services: Services, own: int) -> float:
+    """All that the command does but talk to Discord."""
+    started = time.process_time()
+    report = await trends.report(services, trends.TrendRequest(_MEMBER, _MEMBER, None, Filters()))
+    reply = await trend_reply(report, "Ada")
+    seconds = time.process_time() - started
+    if len(report.held.games) != own or not reply.uploads:
+        raise SystemExit(f"The trend covered {len(report.held.games)} games, not {own}.")
+    return seconds
+
+
+async def _measure(folder: Path, options: argparse.Namespace) -> None:
+    samples, own, total = folder / "samples", options.own, options.reviews
+    plies = await _review_samples(samples, options.games.read_bytes(), options.samples)
+    _fill(folder / "alone", samples, len(plies), own, own)
+    size = _fill(folder / "crowd", samples, len(plies), total, own)
+    print(f"A review takes {size / total:,.0f} bytes, at {sum(plies) / len(plies):.0f} plies")
+    alone, crowd = await _open(folder / "alone"), await _open(folder / "crowd")
+    try:
+        runs = [
+            (await _cpu_seconds(crowd, own), await _cpu_seconds(alone, own)) for _ in range(_RUNS)
+        ]
+    finally:
+        await alone.close()
+        await crowd.close()
+    among, by_themselves = (median(seconds) for seconds in zip(*runs, strict=True))
+    print(f"/trends of {own:,} games, CPU seconds, median of {_RUNS}:")
+    print(f"  among {total:,} reviews  {among:.3f} (first call {runs[0][0]:.3f}; target under 1)")
+    print(f"  alone  {by_themselves:.3f}")
+    print(f"  ratio  {among / by_themselves:.2f} (target at most 2)")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", type=Path, help="a PGN file of typical games, with clocks")
+    parser.add_argument("--samples", type=int, default=10, help="how many of them to analyse")
+    parser.add_argument("--reviews", type=int, default=100_000)
+    parser.add_argument("--own", type=int, default=2000, help="must divide --reviews")
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(_measure(Path(folder), parser.parse_args()))
+
+
+if __name__ == "__main__":
+    main()
