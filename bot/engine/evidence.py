@@ -5,7 +5,6 @@ next position is worth. Its score is the better of the two. So a move's loss, an
 makes an only move, are the same difference, and one search a position gives both.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,10 +29,9 @@ _LEAST_MISTAKE = min(
 # By the other moves' lead over the one played: far behind, their exact worth changes nothing.
 _RELEVANCE = ((-4.0, 0.0), (-2.0, 0.35), (0.0, 0.7), (2.0, 1.0))
 # By a move's loss: labels part from 5 on, and accuracy's harmonic mean hangs on the worst moves.
-_STAKE = ((1.0, 0.0), (4.0, 0.5), (12.0, 0.6), (25.0, 1.0), (50.0, 1.5))
-# By the move number: the first moves' scores settle early.
-_OPENING = ((2.0, 0.35), (7.0, 1.0))
-_LEAST_SLOPE = 0.35
+_STAKE = ((1.0, 0.0), (5.0, 0.55), (15.0, 0.8), (30.0, 1.6), (50.0, 2.5), (65.0, 4.0))
+# By Win% from 50: level scores settle early, and in a decided game a pawn moves Win% little.
+_UNREST = ((0.0, 0.8), (12.0, 1.0), (36.0, 1.0), (47.0, 0.5))
 # An only move this near its threshold is worth as much as an ordinary move.
 _ONLY_MOVE_MARGIN = 3.0
 
@@ -94,10 +92,8 @@ class Evidence:
         while judged >= 0 and self._follows_game(judged):
             judged -= 1
         stakes = 1 + _read(_STAKE, gap) + (_read(_STAKE, self._gap(judged)) if judged >= 0 else 0)
-        # Where the Win% curve is flat, a centipawn moves it less.
-        chance = position.found.score.win(chess.WHITE) / 100
-        slope = max(_LEAST_SLOPE, math.sqrt(4 * chance * (1 - chance)))
-        return _read(_RELEVANCE, gap) * stakes * slope * _opening_share(position.board)
+        unrest = _read(_UNREST, abs(position.found.score.win(chess.WHITE) - 50))
+        return _read(_RELEVANCE, gap) * stakes * unrest
 
     def _follows_game(self, index: int) -> bool:
         played = self._positions[index].played
@@ -136,12 +132,6 @@ def _evaluate(position: Position, after: PositionEval | None) -> PositionEval:
     if found.score.rank(mover) > score.rank(mover):
         return PositionEval(found.score, found.line)
     return PositionEval(score, line, found.line[0], found.score)
-
-
-def _opening_share(board: chess.Board) -> float:
-    # A set-up position may be numbered 1 and be as sharp as any.
-    is_opening = not board.chess960 and board.occupied.bit_count() >= 30 and board.castling_rights
-    return _read(_OPENING, board.fullmove_number) if is_opening else 1.0
 
 
 def _read(table: Sequence[tuple[float, float]], at: float) -> float:

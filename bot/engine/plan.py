@@ -6,7 +6,7 @@ from bot.errors import UserError
 from bot.options import Effort
 
 # Raise it with any change that alters what a search finds: stored analyses are keyed by it.
-PLAN_VERSION = 2
+PLAN_VERSION = 3
 
 MAX_DEPTH = 60
 MAX_HASH_MB = 4096
@@ -22,15 +22,15 @@ class Budget:
     glance: int
     # The least for a search that a mistake, a blunder, an only move or a brilliant move rests on.
     confirming: int
-    # For an open position whose score matters. Others get less, and errors up to four times more.
+    # For an open position whose score matters. Others get less, and grave errors several times more.
     ordinary: int
     hash_mb: int
 
 
 BUDGETS = {
-    Effort.QUICK: Budget(glance=3_000, confirming=15_000, ordinary=20_000, hash_mb=2),
-    Effort.STANDARD: Budget(glance=6_000, confirming=30_000, ordinary=62_000, hash_mb=8),
-    Effort.DEEP: Budget(glance=15_000, confirming=100_000, ordinary=200_000, hash_mb=32),
+    Effort.QUICK: Budget(glance=2_000, confirming=10_000, ordinary=15_000, hash_mb=2),
+    Effort.STANDARD: Budget(glance=5_000, confirming=30_000, ordinary=52_000, hash_mb=8),
+    Effort.DEEP: Budget(glance=15_000, confirming=90_000, ordinary=165_000, hash_mb=32),
 }
 
 

@@ -1,0 +1,54 @@
+"""Compare the search with the baseline and its peers, on a PGN with Lichess's evaluations."""
+
+import argparse
+import asyncio
+import shutil
+import sys
+from pathlib import Path
+
+from bench.search import quality, timed
+from bot.errors import UnavailableError, UserError
+from bot.games.reader import read_games
+
+
+def _options() -> argparse.Namespace:
+    shared = argparse.ArgumentParser(add_help=False)
+    shared.add_argument("pgn", type=Path, help="games with an [%%eval] after every move")
+    shared.add_argument("--engine", default="stockfish", help="the one binary that all use")
+    shared.add_argument("--every", type=int, default=1, metavar="N", help="take each Nth game")
+    parser = argparse.ArgumentParser(prog="python -m bench.search", description=__doc__)
+    modes = parser.add_subparsers(dest="mode", required=True)
+
+    stored = modes.add_parser("quality", parents=[shared], help="errors and nodes, at any load")
+    stored.add_argument("--cache", type=Path, required=True, help="a folder for the evaluations")
+    stored.add_argument("--plans", nargs="+", choices=quality.PLANS, default=quality.PLANS)
+    stored.add_argument(
+        "--deeper", action="store_true", help="judge by a deep search of our own, not the file"
+    )
+
+    clocked = modes.add_parser("timed", parents=[shared], help="CPU and wall time; keep it quiet")
+    clocked.add_argument("--postmortem", metavar="PATH", help="the pgn-postmortem program")
+    clocked.add_argument("--chart", type=Path, help="where to draw error against CPU")
+    clocked.add_argument(
+        "--long", type=int, default=400, metavar="MOVES", help="timed against its first tenth"
+    )
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = _options()
+    engine = shutil.which(options.engine) or sys.exit(f"There is no program {options.engine}.")
+    try:
+        # From the middle of each group of N, since such files are often sorted by rating.
+        entries = read_games(options.pgn.read_bytes())[options.every // 2 :: options.every]
+        if options.mode == "quality":
+            games = [entry.load() for entry in entries]
+            asyncio.run(quality.report(games, engine, options.cache, options.plans, options.deeper))
+        else:
+            timed.report(entries, engine, options.postmortem, options.chart, options.long)
+    except (UserError, UnavailableError, OSError) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
