@@ -35,13 +35,14 @@ class ReviewService:
 
     async def open(self, review_id: int, *, viewer_id: int, place_id: int | None) -> OpenReview:
         """A review opens for its member anywhere, and for others only where it was posted."""
-        stored = await reviews.load(self._db, review_id)
+        ready = self._ready.get(review_id)
+        stored = await reviews.load(self._db, review_id, ready)
         if stored is None or (
             stored.user_id != viewer_id
             and not await reviews.was_posted_in(self._db, review_id, place_id)
         ):
             raise UserError("That review is private, or has been deleted.")
-        review = self._ready.get(review_id) or await asyncio.to_thread(
+        review = ready or await asyncio.to_thread(
             build_review, stored.game, stored.analysis, stored.method, stored.scheme
         )
         self.keep_ready(review_id, review)

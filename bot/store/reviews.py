@@ -13,6 +13,7 @@ from bot.games.model import Game
 from bot.history.summary import SUMMARY_VERSION
 from bot.history.whose import is_same_game, side_played
 from bot.options import AccuracyMethod, Effort, LabelScheme
+from bot.review.model import Review
 from bot.store import analyses, cleanup, games, members
 from bot.store.columns import from_side, to_json, to_side
 from bot.store.database import Queries, Row, Transaction
@@ -145,7 +146,8 @@ async def holds(db: Queries, user_id: int, game: Game) -> bool:
     return await _current_row(db, user_id, game) is not None
 
 
-async def load(db: Queries, review_id: int) -> StoredReview | None:
+async def load(db: Queries, review_id: int, known: Review | None = None) -> StoredReview | None:
+    """A review's game and analysis never change, so those of `known` spare decoding them."""
     row = await db.one(
         """SELECT reviews.*, start_fen, chess960, moves, headers, clocks, notes,
                   engine, plan, nodes, positions
@@ -164,8 +166,8 @@ async def load(db: Queries, review_id: int) -> StoredReview | None:
         effort=Effort(row["effort"]),
         method=AccuracyMethod(row["method"]),
         scheme=LabelScheme(row["scheme"]),
-        game=games.from_row(row),
-        analysis=analyses.from_row(row),
+        game=known.game if known else games.from_row(row),
+        analysis=known.analysis if known else analyses.from_row(row),
     )
 
 

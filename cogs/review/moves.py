@@ -36,7 +36,7 @@ def _side_section(review: Review, color: chess.Color) -> str:
     for move in by_weight[:_LISTED_A_SIDE]:
         line = move_line(move)
         if move in explained and move.explanation:
-            line += f"\n-# {escape(move.explanation.text)}"
+            line += f"\n↳ {escape(move.explanation.text)}"
         if sum(map(len, lines.values())) + len(line) > _CHARACTERS_A_SIDE:
             break
         lines[move.ply] = line
