@@ -71,19 +71,23 @@ def _draw_accuracy(axes: Axes, games: Sequence[PlayedGame]) -> list[Artist]:
     opponents = np.array([game.opponent.accuracy for game in games], float)
     window = next((size for most, size in _WINDOWS if count <= most), _WIDEST_WINDOW)
     size, alpha = (8, 1.0) if count <= 20 else (5, 0.6) if count <= _MANY else (2.2, 0.3)
-    mean, their_mean = _rolling(own, window), _rolling(opponents, window)
+    mean = _rolling(own, window)
     axes.plot(own, "o", color=style.ACCENT, ms=size, mew=0, alpha=alpha, zorder=2.5)
     key: list[Artist] = [*axes.plot([], "o", color=style.ACCENT, ms=7, mew=0, label="Game")]
     if window > 1:
         key += axes.plot(mean, color=style.ACCENT, lw=2.8, zorder=5, label=f"Mean of {window}")
-        key += axes.plot(their_mean, color=style.LIGHT_SIDE, lw=1.4, zorder=4, label="Opponents")
-    else:
-        key += axes.plot(opponents, "o", color=style.LIGHT_SIDE, ms=6, mew=0, label="Opponents")
     if count <= _MOST_LABELLED:
+        theirs = opponents
+        key += axes.plot(
+            theirs, "o", color=style.LIGHT_SIDE, ms=5, mew=0, zorder=3, label="Opponents"
+        )
         _label_games(axes, own, mean if window > 1 else opponents)
+    else:
+        theirs = _rolling(opponents, window)
+        key += axes.plot(theirs, color=style.LIGHT_SIDE, lw=1.4, zorder=4, label="Opponents")
     # Among hundreds of games the few worst would flatten the lines, so they fall off the chart.
     worst = np.percentile(own, 0 if count <= _MANY else _PERCENT_OFF_THE_CHART)
-    lowest = float(np.nanmin([80, worst, *mean, *their_mean]))
+    lowest = float(np.nanmin([80, worst, *mean, *theirs]))
     margin = (100 - lowest) * (0.16 if count <= _MOST_LABELLED else 0.04)
     axes.set_ylim(lowest - margin, 100 + margin)
     step = 20 if lowest < 45 else 10
