@@ -1,33 +1,39 @@
-"""A game far longer than people play, that stays a middlegame for as long as it can."""
+"""A game far longer than people play, kept level and with its pieces on while it can."""
+
+import random
 
 import chess
 import chess.engine
 
-_LOOK = chess.engine.Limit(depth=5)
-_QUIET_PLIES = 90
-# Centipawns that a capture or a pawn move must gain to be played before the 50-move rule asks.
-_WORTH_A_CHANGE = 150
+from bot.errors import UserError
+
+_LOOK = chess.engine.Limit(depth=3)
+_CANDIDATES = 6
+_QUIET_PLIES = 70
+# In centipawns: what a capture or a pawn move is marked down by, until the 50-move rule asks.
+_COST_OF_CHANGE = 150
 
 
 def shuffling_game(engine_path: str, moves: int) -> chess.Board:
+    """Of the engine's move and a few others, each side plays the one that keeps the game level."""
+    chance = random.Random(0)
     board = chess.Board()
     with chess.engine.SimpleEngine.popen_uci(engine_path) as engine:
         while board.ply() < 2 * moves:
             allowed = [move for move in board.legal_moves if _plays_on(board, move)]
-            quiet = [move for move in allowed if not board.is_zeroing(move)]
-            changes = [move for move in allowed if board.is_zeroing(move)]
-            overdue = board.halfmove_clock >= _QUIET_PLIES or board.ply() < 4
-            bonus = 10 * _WORTH_A_CHANGE if overdue else -_WORTH_A_CHANGE
-            choices = []
-            for among, extra in ((quiet, 0), (changes, bonus)):
-                if among:
-                    info = engine.analyse(board, _LOOK, root_moves=among)
-                    score = info["score"].relative.score(mate_score=10_000)
-                    choices.append((score + extra, info["pv"][0]))
-            if not choices:
-                raise ValueError(f"The long game ended at move {board.fullmove_number}.")
-            board.push(max(choices, key=lambda choice: choice[0])[1])
+            if not allowed:
+                raise UserError(f"The long game ended at move {board.fullmove_number}.")
+            among = chance.sample(allowed, min(_CANDIDATES, len(allowed)))
+            lines = engine.analyse(board, _LOOK, root_moves=among, multipv=_CANDIDATES)
+            lines.append(engine.analyse(board, _LOOK, root_moves=allowed))
+            board.push(min(lines, key=lambda line: _upset(board, line))["pv"][0])
     return board
+
+
+def _upset(board: chess.Board, line: chess.engine.InfoDict) -> int:
+    is_due = board.halfmove_clock >= _QUIET_PLIES or board.ply() < 4
+    change = board.is_zeroing(line["pv"][0]) * (-_COST_OF_CHANGE if is_due else _COST_OF_CHANGE)
+    return abs(line["score"].relative.score(mate_score=10_000)) + change
 
 
 def movetext(board: chess.Board, moves: int) -> str:

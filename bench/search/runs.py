@@ -46,6 +46,11 @@ class Run:
     # As each game's review was printed.
     marks: Sequence[Spent] = ()
 
+    @property
+    def running_cpu(self) -> float:
+        """CPU seconds for each game after the first."""
+        return self.marks[-1].since(self.marks[0]).cpu / (len(self.marks) - 1)
+
     def game_time(self, index: int) -> Spent:
         """What a running bot would spend on a game. The first bears the start-up, so has none."""
         return self.marks[index].since(self.marks[index - 1])

@@ -59,6 +59,7 @@ def _print_contenders(runs: dict[str, Run], qualities: dict[str, Quality]) -> No
         (
             name,
             against(run.total.cpu / count, baseline.total.cpu / count, ".2f"),
+            against(run.running_cpu, baseline.running_cpu, ".2f") if run.marks else "",
             f"{run.total.python / run.total.cpu:.1%}",
             f"{run.total.wall / count:.2f} (1/{baseline.total.wall / run.total.wall:.1f})",
             f"{nodes / count / 1e6:.2f}" if (nodes := sum(v.nodes for v in run.games)) else "?",
@@ -66,9 +67,13 @@ def _print_contenders(runs: dict[str, Run], qualities: dict[str, Quality]) -> No
         )
         for name, run in runs.items()
     ]
-    columns = ("Plan", "CPU s", "In Python", "Wall s", "Million nodes", *QUALITY_COLUMNS)
+    columns = ("Plan", "CPU s", "Without start-up", "In Python", "Wall s", "Million nodes")
     moves = sum(len(game.losses) for game in baseline.games)
-    print_table(f"For each game, start-up included ({count} games, {moves} moves)", columns, rows)
+    print_table(
+        f"For each game, start-up included ({count} games, {moves} moves)",
+        (*columns, *QUALITY_COLUMNS),
+        rows,
+    )
 
 
 def _print_standard(fresh: Run, stored: Run, lengths: Run) -> None:

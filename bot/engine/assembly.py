@@ -87,6 +87,9 @@ class Assembly:
             if verdict.score is not None:
                 position.learn(Finding(WhiteScore(verdict.score), verdict.line))
             self._searched.add(ply)
+            if stretch.task is Task.SWEEP:
+                # Cached now, chunk by chunk: a long game's at once would stall the event loop.
+                _ = position.offers_material
             if verdict.confirmed or stretch.task is Task.CONFIRM:
                 self._confirmed.add(ply)
 

@@ -7,6 +7,8 @@ from bot.options import Effort
 
 # Raise it with any change that alters what a search finds: stored analyses are keyed by it.
 PLAN_VERSION = 3
+# The plain recipe has its own, so that tuning the efforts keeps its slow analyses.
+_PLAIN_VERSION = 1
 
 MAX_DEPTH = 60
 MAX_HASH_MB = 4096
@@ -22,7 +24,7 @@ class Budget:
     glance: int
     # The least for a search that a mistake, a blunder, an only move or a brilliant move rests on.
     confirming: int
-    # For an open position whose score matters. Others get less, and grave errors several times more.
+    # For an open position whose score matters. Others get less, and grave errors far more.
     ordinary: int
     hash_mb: int
 
@@ -55,8 +57,9 @@ class SearchPlan:
 
     @property
     def key(self) -> str:
-        recipe = self.effort.value if self.depth is None else f"depth{self.depth}"
-        return f"v{PLAN_VERSION}-{recipe}-hash{self.engine_hash_mb}"
+        if self.depth is None:
+            return f"v{PLAN_VERSION}-{self.effort.value}-hash{self.engine_hash_mb}"
+        return f"v{_PLAIN_VERSION}-depth{self.depth}-hash{self.engine_hash_mb}"
 
     @property
     def position_cost(self) -> float:

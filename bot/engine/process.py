@@ -136,24 +136,25 @@ class EngineProcess(asyncio.SubprocessProtocol):
             await asyncio.wait([answered], timeout=tick)
             if answered.done():
                 return
-            cpu, loading = self._activity()
+            cpu, held_up = self._activity()
             first_cpu = cpu if first_cpu is None else first_cpu
             if cpu - first_cpu > cpu_seconds:
                 break
-            quiet_ticks = 0 if loading or seen != (cpu, len(self._output)) else quiet_ticks + 1
+            quiet_ticks = 0 if held_up or seen != (cpu, len(self._output)) else quiet_ticks + 1
             seen = cpu, len(self._output)
             if quiet_ticks == 2:
                 raise EngineFault("stopped answering")
         raise EngineFault("took far too long")
 
     def _activity(self) -> tuple[float, bool]:
-        cpu, loading = 0.0, False
+        """CPU seconds so far, and whether it is only waiting for a core or a disk."""
+        cpu, held_up = 0.0, False
         for member in self._family():
             with suppress(psutil.Error):
                 times = member.cpu_times()
                 cpu += times.user + times.system
-                loading |= member.status() == psutil.STATUS_DISK_SLEEP
-        return cpu, loading
+                held_up |= member.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        return cpu, held_up
 
     def _family(self) -> list[psutil.Process]:
         try:

@@ -1,0 +1,64 @@
+"""Reading a search that its node limit cut short."""
+
+import chess
+import pytest
+
+from bot.engine.chunk import Task
+from bot.engine.search import search_chunk
+from bot.engine.uci import UciEngine
+from bot.score import WhiteScore
+from tests.engine.support import START
+
+MATE = WhiteScore.from_mate(chess.WHITE, 9).packed
+EXACT = "score cp 20 nodes 30 pv e2e4 e7e5"
+
+
+class Script:
+    """A process that answers each search with the next of some lists of reports."""
+
+    def __init__(self, *searches):
+        self.searches = list(searches)
+        self.heard = []
+
+    async def ask(self, commands, last_word, cpu_seconds):
+        self.heard += commands.splitlines()
+        reports = self.searches.pop(0) if last_word == "bestmove" else []
+        return "".join(f"info depth 9 {report}\n" for report in reports) + last_word
+
+
+@pytest.mark.parametrize(
+    ("searches", "score", "line"),
+    [
+        ([[EXACT, "score cp 5 upperbound nodes 70 pv e2e4"]], 5, "e2e4 e7e5"),
+        (
+            [[EXACT, "score cp 45 lowerbound nodes 70 pv d2d4"], ["score cp 9 pv d2d4 d7d5 c2c4"]],
+            45,
+            "d2d4 d7d5 c2c4",
+        ),
+        (
+            [[EXACT, "score mate 9 lowerbound pv e2e4"], ["score mate 9 pv e2e4 f7f6"]],
+            MATE,
+            "e2e4 f7f6",
+        ),
+        ([[EXACT, "score mate 9 upperbound pv e2e4"], [EXACT]], 20, "e2e4 e7e5"),
+        ([["score mate 9 pv e2e4 f7f6", "score cp 900 upperbound pv e2e4"]], MATE, "e2e4 f7f6"),
+    ],
+    ids=["same move", "new move", "mate borne out", "mate not borne out", "mate kept"],
+)
+async def test_a_last_bound(searches, score, line):
+    script = Script(*searches)
+    chunk = START.model_copy(update={"task": Task.CONFIRM, "depth": None})
+    (verdict,) = (await search_chunk(UciEngine(script, "Script", frozenset()), chunk)).verdicts
+    assert (verdict.score, " ".join(verdict.line), script.searches) == (score, line, [])
+
+
+async def test_a_score_is_turned_to_whites_side_and_the_history_is_sent():
+    script = Script(["score mate -9 pv e7e5"])
+    board = chess.Board()
+    board.push_uci("e2e4")
+    found = await UciEngine(script, "Script", frozenset()).search(board, nodes=99, among=["e7e5"])
+    assert found.score.packed == MATE
+    assert script.heard == [
+        f"position fen {chess.STARTING_FEN} moves e2e4",
+        "go nodes 99 searchmoves e7e5",
+    ]
