@@ -31,7 +31,8 @@ def _side_section(review: Review, color: chess.Color) -> str:
     notable = [move for move in review.moves if move.color == color and move.label.is_notable]
     by_weight = sorted(notable, key=_weight, reverse=True)
     # The summary explains the turning point already.
-    explained = [m for m in by_weight if m is not review.turning_point][:_EXPLAINED_A_SIDE]
+    telling = [m for m in by_weight if m is not review.turning_point and _has_a_reason(m)]
+    explained = telling[:_EXPLAINED_A_SIDE]
     lines: dict[int, str] = {}
     for move in by_weight[:_LISTED_A_SIDE]:
         line = move_line(move)
@@ -45,6 +46,11 @@ def _side_section(review: Review, color: chess.Color) -> str:
     if left_out := len(notable) - len(lines):
         section.append(f"…and {left_out} more, under **All moves**.")
     return "\n".join(section)
+
+
+def _has_a_reason(move: MoveReview) -> bool:
+    """An error's sentence that proves nothing only repeats the loss."""
+    return not move.label.is_error or bool(move.explanation and move.explanation.kind)
 
 
 def _weight(move: MoveReview) -> float:

@@ -89,7 +89,7 @@ def _average_line(average: tuple[float, int], accuracy: float | None) -> str:
     line = f"Your average: {mean:.1f}% in {plural(count, 'other game')}"
     if accuracy is None:
         return line
-    return f"{line} ({'▲' if accuracy >= mean else '▼'} {abs(accuracy - mean):.1f})"
+    return f"{line} ({'▲' if accuracy >= mean else '▼'}{abs(accuracy - mean):.1f})"
 
 
 def _table(review: Review) -> str:

@@ -21,7 +21,7 @@ async def test_the_worst_of_games_stays_within_discords_limits(club, plies):
     game = replace(random_game(plies, **headers), notes=("_" * 500,) * 9)
     review_id = await store_review(club.services.db, 1, game, made_up_analysis(game, swing=400))
     opened = await club.services.reviews.open(review_id, viewer_id=1, place_id=None)
-    wordy = Explanation("w" * 250)
+    wordy = Explanation("w" * 250, "any")
     moves = tuple(replace(move, explanation=wordy) for move in opened.review.moves)
     review = replace(opened.review, moves=moves, turning_point=random.Random(0).choice(moves))
 
