@@ -2,7 +2,7 @@
 
     python -m bench.rating_shift rated.pgn.gz --cache DIR
 
-The model is fitted on Lichess's evaluations. This searches the file's latest games at standard
+The model is fitted on Lichess's evaluations. This searches the files' latest games at standard
 effort, and rates each side from both sets of evaluations.
 """
 
@@ -34,8 +34,9 @@ from bot.store.database import Database
 _MOST_SHIFT = 50
 
 
-def _latest(path: Path, count: int) -> list[Game]:
-    usable = [g for g in read_games(path) if not why_withheld(g) and None not in g.evals[:-1]]
+def _latest(paths: Sequence[Path], count: int) -> list[Game]:
+    games = {game.moves: game for path in paths for game in read_games(path)}.values()
+    usable = [game for game in games if not why_withheld(game) and None not in game.evals[:-1]]
     return sorted(usable, key=lambda game: game.headers["UTCDate"], reverse=True)[:count]
 
 
@@ -81,7 +82,7 @@ def _report(games: Sequence[Game], found: Sequence[Analysis]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rated", type=Path)
+    parser.add_argument("rated", type=Path, nargs="+")
     parser.add_argument("--cache", type=Path, required=True, help="a folder for the evaluations")
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--engine", default="stockfish", help="the engine's command line")
