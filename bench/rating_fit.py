@@ -10,19 +10,20 @@ import math
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 import bot.review
-from bench.rating_data import FOLDS, MIX, Side, mix_weights, quantile, read_sides
+from bench.rating_data import FOLDS, Side, mix_weights, quantile, read_sides
 from bench.rating_report import report
 from bench.rating_trees import grow
-from bot.review.rating_features import Column
+from bot.review.rating_features import Column, control_group
 from bot.review.rating_model import (
-    ANY_SPEED,
+    ANY,
     MODEL_FILE,
     Estimate,
     Forest,
@@ -38,6 +39,7 @@ _CLOCK = ("clock", "clock_by_length")
 # What each kind of game record lacks.
 _LACKS = {"clocks": (), "control": _CLOCK, "moves": (*_CLOCK, *_PACE)}
 _RIDGE = 0.003
+_SMALL_GROUP = 20
 
 
 def _figures_without(sides: Sequence[Side], folds: Iterable[int]) -> dict[int, Linear]:
@@ -67,39 +69,51 @@ def _regression(
 
 def _fit_head(sides: Sequence[Side], rows: Sequence[Linear], record: str) -> Head:
     ratings, weights = np.array([side.rating for side in sides], float), mix_weights(sides)
-
-    def fit(names: Iterable[str], targets: Column) -> tuple[dict[str, float], Column]:
-        usable = [name for name in names if name not in _LACKS[record]]
-        linear = _regression(rows, usable, targets, weights)
-        return linear, np.array([weigh(linear, row) for row in rows])
-
-    value, values = fit(rows[0], ratings)
-    typical, typicals = fit(("one", *_PACE), ratings)
-    misses = abs(values - ratings)
-    groups = {speed.value: weights * [side.speed is speed for side in sides] for speed in MIX}
-    if record == "moves":
-        groups = {ANY_SPEED: weights}
-    margins = {name: round(quantile(misses, own, 0.8)) for name, own in groups.items()}
-    distances = ratings - typicals
-    scaled = [
-        {"one": d, "length": d * row["length"]} for d, row in zip(distances, rows, strict=True)
-    ]
-    reliability = _regression(scaled, ("one", "length"), values - typicals, weights)
+    value = _regression(rows, [n for n in rows[0] if n not in _LACKS[record]], ratings, weights)
+    values = np.array([weigh(value, row) for row in rows])
+    controls = [None if record == "moves" else side.play.control for side in sides]
+    speeds = np.array([control.speed.value if control else ANY for control in controls])
+    groups = np.array([control_group(control) if control else ANY for control in controls])
+    margins = {
+        speed: round(quantile(abs(values - ratings), weights * (speeds == speed), 0.8))
+        for speed in sorted(set(speeds.tolist()))
+    }
+    typical, usual = (_group_means(figure, groups, weights) for figure in (values, ratings))
+    distances = ratings - [usual[group] for group in groups]
+    scaled = [{"one": d, "length": d * r["length"]} for d, r in zip(distances, rows, strict=True)]
+    shown = values - [typical[group] for group in groups]
+    reliability = _regression(scaled, ("one", "length"), shown, weights)
     spread = math.sqrt(np.average(distances**2, weights=weights))
-    return Head(value, margins, typical, reliability, round(spread))
+    head = Head(value, margins, typical, reliability, round(spread))
+    return replace(head, style=_style(sides, map(head.estimate, rows, controls)))
 
 
-def _population(sides: Sequence[Side], estimates: Sequence[Estimate]) -> Population:
-    ratings, weights = np.array([side.rating for side in sides]), mix_weights(sides)
-    mean = np.average(ratings, weights=weights)
-    spread = math.sqrt(np.average((ratings - mean) ** 2, weights=weights))
+def _group_means(values: Column, groups: NDArray[np.str_], weights: Column) -> dict[str, float]:
+    """A small group's mean is drawn towards the mean of all."""
+    means: dict[str, float] = {ANY: round(np.average(values, weights=weights))}
+    for group in sorted(set(groups.tolist()) - {ANY}):
+        own = values[(groups == group) & (weights > 0)]
+        means[group] = round((own.sum() + _SMALL_GROUP * means[ANY]) / (len(own) + _SMALL_GROUP))
+    return means
+
+
+def _style(sides: Sequence[Side], estimates: Iterable[Estimate]) -> int:
+    """From how alike the misses are in two games of one player."""
     misses = defaultdict(list)
     for side, estimate in zip(sides, estimates, strict=True):
         if side.player and not side.is_extra:
             misses[side.player].append(estimate.unshrunk - side.rating)
     regulars = [own for own in misses.values() if len(own) > 1]
-    shared = np.mean([np.mean([a * b for a, b in combinations(own, 2)]) for own in regulars])
-    return Population(round(mean), round(spread), round(math.sqrt(shared)))
+    return round(
+        math.sqrt(np.mean([np.mean([a * b for a, b in combinations(m, 2)]) for m in regulars]))
+    )
+
+
+def _population(sides: Sequence[Side]) -> Population:
+    ratings, weights = np.array([side.rating for side in sides]), mix_weights(sides)
+    mean = np.average(ratings, weights=weights)
+    spread = math.sqrt(np.average((ratings - mean) ** 2, weights=weights))
+    return Population(round(mean), round(spread))
 
 
 def _held_out(sides: Sequence[Side], rows: dict[int, Linear]) -> dict[str, list[Estimate]]:
@@ -117,7 +131,8 @@ def _held_out(sides: Sequence[Side], rows: dict[int, Linear]) -> dict[str, list[
             heads[record, fold] = _fit_head([s for s, _ in known], [r for _, r in known], record)
     return {
         record: [
-            heads[record, side.fold].estimate(rows[i], side.speed) for i, side in enumerate(sides)
+            heads[record, side.fold].estimate(rows[i], side.play.control)
+            for i, side in enumerate(sides)
         ]
         for record in _LACKS
     }
@@ -143,7 +158,7 @@ def main() -> None:
     sides = read_sides(options.rated, options.accounts)
     rows = {i: row for fold in range(FOLDS) for i, row in _figures_without(sides, [fold]).items()}
     estimates = _held_out(sides, rows)
-    population = _population(sides, estimates["clocks"])
+    population = _population(sides)
     passed = report(sides, estimates, population)
     if options.write:
         _write(sides, [rows[index] for index in range(len(sides))], population)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import chess
+import numpy as np
 
 from bot.games.model import Game
 from bot.review.model import GameRating, Opening
@@ -18,7 +19,7 @@ _LOWEST, _HIGHEST = 400, 3300
 # 80% of a normal distribution lies within so many deviations.
 _EIGHTY_PERCENT = 1.2816
 
-# The estimate without its pull towards the middle, and its standard deviation.
+# See Estimate.evidence.
 Evidence = tuple[float, ...]
 
 
@@ -40,8 +41,7 @@ def rate_game(
     rated = {}
     for color, play in side_plays(game, scores, opening.book_plies if opening else 0).items():
         found = fitted_model().estimate(play)
-        evidence: Evidence = (float(round(found.unshrunk)), float(round(math.sqrt(found.variance))))
-        rated[color] = rounded(found.value, found.margin), evidence
+        rated[color] = rounded(found.value, found.margin), found.evidence
     return rated
 
 
@@ -52,12 +52,13 @@ def pool(evidences: Sequence[Evidence]) -> GameRating | None:
 
 def pool_within(population: Population, evidences: Sequence[Evidence]) -> GameRating:
     """Each game's own estimate leans to the middle, so pool the evidence and shrink it once."""
-    weights = [deviation**-2 for _, deviation in evidences]
-    total = sum(weights)
-    mean = sum(w * value for w, (value, _) in zip(weights, evidences, strict=True)) / total
+    values, deviations, styles = np.array(evidences).T
+    weights = deviations**-2.0
+    total = weights.sum()
+    mean, style = weights @ values / total, weights @ styles / total
     trust = population.spread**2 / (population.spread**2 + 1 / total)
     # One player's games err alike. That widens the range, but does not hold the estimate back.
-    noise = 1 / total + population.style**2 * (1 - 1 / len(evidences))
+    noise = 1 / total + style**2 * (1 - 1 / len(evidences))
     variance = trust**2 * noise + ((1 - trust) * population.spread) ** 2
     value = population.mean + trust * (mean - population.mean)
     return rounded(value, _EIGHTY_PERCENT * math.sqrt(variance))

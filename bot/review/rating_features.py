@@ -124,6 +124,11 @@ def _clock_rows(game: Game, control: tags.TimeControl, plies: int) -> list[_Row]
     ]
 
 
+def control_group(control: tags.TimeControl) -> str:
+    """The same for time controls that are much alike."""
+    return f"{math.floor(2 * _pace(control))}{'+' if control.increment else ''}"
+
+
 def _duration(control: tags.TimeControl) -> int:
     """The seconds that 40 moves may take."""
     return max(1, control.base + 40 * control.increment)

@@ -1,6 +1,7 @@
 """The fitted game-rating model, which `python -m bench.rating_fit` writes as JSON."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -10,10 +11,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.review.rating_features import Column, SidePlay, summary
+from bot.games.tags import TimeControl
+from bot.review.rating_features import Column, SidePlay, control_group, summary
 
 MODEL_FILE = "rating_model.json"
-ANY_SPEED = "any"
+# The key of a figure that serves where there is none for the time control.
+ANY = "any"
 
 # A weight for each named figure.
 Linear = Mapping[str, float]
@@ -50,9 +53,15 @@ class Estimate:
     value: float
     # Half the width of the 80% range.
     margin: float
-    # The estimate without its pull towards the middle, and the variance that it then has.
+    # The estimate without its pull towards the middle, and the standard deviation that it then has.
     unshrunk: float
-    variance: float
+    deviation: float
+    # The part of that deviation which all of one player's games share.
+    style: float
+
+    @property
+    def evidence(self) -> tuple[float, ...]:
+        return tuple(float(round(part)) for part in (self.unshrunk, self.deviation, self.style))
 
 
 @dataclass(frozen=True)
@@ -60,22 +69,25 @@ class Head:
     """Turns a side's figures into an estimate. There is one for each kind of game record."""
 
     value: Linear
-    # By speed, or under ANY_SPEED alone where the speed is unknown.
+    # Half the width of the range, by speed.
     margins: Mapping[str, float]
-    # The mean rating of those who play such games, and the share of a player's distance from it
-    # that one game's estimate shows.
-    typical: Linear
+    # The mean estimate, by group of time controls.
+    typical: Mapping[str, float]
+    # The share of a player's distance from the typical that one game's estimate shows.
     reliability: Linear
     spread: float
+    style: float = 0
 
-    def estimate(self, figures: Mapping[str, float], speed: str) -> Estimate:
-        value, typical = weigh(self.value, figures), weigh(self.typical, figures)
+    def estimate(self, figures: Mapping[str, float], control: TimeControl | None) -> Estimate:
+        speed, group = (control.speed, control_group(control)) if control else (ANY, ANY)
+        value, typical = weigh(self.value, figures), self.typical.get(group) or self.typical[ANY]
         shown = max(0.15, min(0.85, weigh(self.reliability, figures)))
         return Estimate(
             value,
-            margin=self.margins.get(speed) or self.margins[ANY_SPEED],
+            margin=self.margins.get(speed) or self.margins[ANY],
             unshrunk=typical + (value - typical) / shown,
-            variance=self.spread**2 * (1 - shown) / shown,
+            deviation=self.spread * math.sqrt((1 - shown) / shown),
+            style=self.style,
         )
 
 
@@ -83,8 +95,6 @@ class Head:
 class Population:
     mean: float
     spread: float
-    # The error that all of one player's games share, which no number of games removes.
-    style: float
 
 
 @dataclass(frozen=True)
@@ -98,9 +108,7 @@ class Model:
         clock = self.clock.judge(play) if play.has_clocks else None
         figures = with_verdicts(summary(play), self.play.judge(play), clock)
         record = "clocks" if play.has_clocks else "control" if play.control else "moves"
-        return self.heads[record].estimate(
-            figures, play.control.speed if play.control else ANY_SPEED
-        )
+        return self.heads[record].estimate(figures, play.control)
 
 
 def with_verdicts(figures: Mapping[str, float], play: float, clock: float | None) -> Linear:

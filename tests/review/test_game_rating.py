@@ -74,14 +74,14 @@ def test_other_starts_are_withheld_with_the_reason():
 
 
 def test_many_games_escape_the_pull_to_the_middle():
-    one, ten, many = (pool([(2400.0, 450.0)] * count) for count in (1, 10, 2000))
+    one, ten, many = (pool([(2400.0, 450.0, 200.0)] * count) for count in (1, 10, 2000))
     assert one.value < 2200 < ten.value <= many.value == 2400
-    assert one.high - one.low > ten.high - ten.low > many.high - many.low >= 100
+    assert one.high - one.low > ten.high - ten.low > many.high - many.low == 500
     assert pool([]) is None
 
 
 def test_a_surer_game_weighs_more():
-    assert pool([(1000.0, 400.0), (2200.0, 900.0)] * 50).value < 1300
+    assert pool([(1000.0, 400.0, 200.0), (2200.0, 900.0, 200.0)] * 50).value < 1300
 
 
 def test_one_pooled_game_is_near_its_own_rating():
