@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
 
 from discord.ext import commands, tasks
 
@@ -10,40 +12,54 @@ from bot.app import Afterboard
 
 _log = logging.getLogger(__name__)
 
-_TICK_SECONDS = 5
-_BEAT_TICKS = int(health.BEAT_SECONDS) // _TICK_SECONDS
-_RESUME_TICKS = 300 // _TICK_SECONDS
-_TIDY_TICKS = 3600 // _TICK_SECONDS
+_FIRST_SECONDS = 5
+_RESUME_SECONDS = 300
+_TIDY_SECONDS = 3600
 
 
 class Upkeep(commands.Cog):
     def __init__(self, bot: Afterboard) -> None:
         self._bot = bot
+        # A loop each, so that a long rebuild of summaries never holds back the beat.
+        self._loops = [
+            _every(health.BEAT_SECONDS, self._beat),
+            _every(_RESUME_SECONDS, self._resume),
+            _every(_TIDY_SECONDS, bot.services.tidy),
+        ]
 
     async def cog_load(self) -> None:
-        self._tick.start()
+        for loop in self._loops:
+            loop.start()
 
     async def cog_unload(self) -> None:
-        self._tick.cancel()
+        for loop in self._loops:
+            loop.cancel()
 
-    @tasks.loop(seconds=_TICK_SECONDS)
-    async def _tick(self) -> None:
-        # Tick 0 falls within start-up, which engine work must not hold back.
-        tick, services = self._tick.current_loop, self._bot.services
+    async def _beat(self) -> None:
+        shards = self._bot.shards.values()
+        if self._bot.is_ready() and not any(shard.is_closed() for shard in shards):
+            await asyncio.to_thread(health.beat, self._bot.settings)
+
+    async def _resume(self) -> None:
+        if resumed := await self._bot.services.jobs.resume():
+            _log.info("Resumed %d stored jobs", resumed)
+
+
+def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> tasks.Loop[Any]:
+    """Runs soon after start-up, which engine work must not hold back, and then at intervals."""
+
+    @tasks.loop(seconds=_FIRST_SECONDS)
+    async def loop() -> None:
+        if loop.current_loop == 0:
+            return
+        loop.change_interval(seconds=seconds)
         try:
-            if tick % _BEAT_TICKS == 1 and self._is_connected():
-                await asyncio.to_thread(health.beat, services.settings)
-            if tick % _RESUME_TICKS == 1 and (resumed := await services.jobs.resume()):
-                _log.info("Resumed %d stored jobs", resumed)
-            if tick % _TIDY_TICKS == 1:
-                await services.tidy()
+            await work()
         except Exception:
             # An exception would end the loop for good.
             _log.exception("Upkeep failed, and will be tried again")
 
-    def _is_connected(self) -> bool:
-        shards = self._bot.shards.values()
-        return self._bot.is_ready() and not any(shard.is_closed() for shard in shards)
+    return loop
 
 
 async def setup(bot: Afterboard) -> None:

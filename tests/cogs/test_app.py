@@ -5,6 +5,7 @@ import discord
 import psutil
 import pytest
 
+from bot import health
 from bot.app import create_bot
 from bot.config import load_config
 from bot.review import labels
@@ -86,3 +87,20 @@ async def test_closing_the_bot_leaves_no_engine(club):
     await club.env.bot.close()
     assert engines
     assert wait_until_gone(engines, 5) == []
+
+
+async def test_upkeep_runs_soon_after_the_start_and_then_at_its_intervals(club, monkeypatch):
+    beats, resumes = [], []
+
+    async def resume():
+        resumes.append(1)
+        raise RuntimeError("one failure does not end the loop")
+
+    monkeypatch.setattr(health, "beat", beats.append)
+    monkeypatch.setattr(club.services.jobs, "resume", resume)
+    # Simulated shards have no socket to be open.
+    monkeypatch.setattr(discord.ShardInfo, "is_closed", lambda _: False)
+    await club.env.advance_time(6)
+    assert (len(beats), len(resumes)) == (1, 1)
+    await club.env.advance_time(300)
+    assert (len(beats), len(resumes)) == (11, 2)

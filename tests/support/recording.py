@@ -53,9 +53,9 @@ def request_of(user_id, kind=SINGLE_REVIEW, effort=Effort.QUICK, **fields):
 
 
 @asynccontextmanager
-async def open_services(settings, delivery=None):
+async def open_services(settings, delivery=None, **options):
     delivery = delivery or RecordingDelivery()
-    services = await Services.open(settings, delivery)
+    services = await Services.open(settings, delivery, **options)
     try:
         yield services, delivery
     finally:
