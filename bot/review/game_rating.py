@@ -18,6 +18,9 @@ _STEP = 50
 _LOWEST, _HIGHEST = 400, 3300
 # 80% of a normal distribution lies within so many deviations.
 _EIGHTY_PERCENT = 1.2816
+# One player's games err alike. Up to this much, that only widens the range, so that many games can
+# reach any strength. More, as where the time control is unknown, also holds the estimate back.
+_USUAL_STYLE = 220
 
 # See Estimate.evidence.
 Evidence = tuple[float, ...]
@@ -56,9 +59,10 @@ def pool_within(population: Population, evidences: Sequence[Evidence]) -> GameRa
     weights = deviations**-2.0
     total = weights.sum()
     mean, style = weights @ values / total, weights @ styles / total
-    trust = population.spread**2 / (population.spread**2 + 1 / total)
-    # One player's games err alike. That widens the range, but does not hold the estimate back.
-    noise = 1 / total + style**2 * (1 - 1 / len(evidences))
+    shared = 1 - 1 / len(evidences)
+    noise = 1 / total + shared * style**2
+    doubt = 1 / total + shared * max(0, style**2 - _USUAL_STYLE**2)
+    trust = population.spread**2 / (population.spread**2 + doubt)
     variance = trust**2 * noise + ((1 - trust) * population.spread) ** 2
     value = population.mean + trust * (mean - population.mean)
     return rounded(value, _EIGHTY_PERCENT * math.sqrt(variance))

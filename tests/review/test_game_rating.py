@@ -80,6 +80,15 @@ def test_many_games_escape_the_pull_to_the_middle():
     assert pool([]) is None
 
 
+@pytest.mark.parametrize("record", RECORDS)
+def test_more_games_never_widen_the_range(record):
+    side = white_of(ROUGH, **RECORDS[record])
+    ratings = [side.game_rating, *(pool([side.rating_evidence] * n) for n in (5, 10, 30))]
+    widths = [rating.high - rating.low for rating in ratings]
+    # Rounding both ends can add one step.
+    assert widths[-1] < widths[0] and max(widths) <= widths[0] + 50
+
+
 def test_a_surer_game_weighs_more():
     assert pool([(1000.0, 400.0, 200.0), (2200.0, 900.0, 200.0)] * 50).value < 1300
 
