@@ -67,7 +67,7 @@ def _prepare(lock: str) -> None:
     _say(f"Installing the libraries of {lock} in {_ENVIRONMENT}. This takes about a minute.")
     own_pip = _succeeds([_PYTHON, "-c", "import pip"])
     pip = [_PYTHON, "-m", "pip"] if own_pip else [sys.executable, "-m", "pip", "--python", _PYTHON]
-    options = ["--quiet", "--no-deps", "--no-compile", "--disable-pip-version-check"]
+    options = ["--quiet", "--no-deps", "--disable-pip-version-check"]
     wanted = ["--requirement", str(_ROOT / lock), "--editable", str(_ROOT)]
     _run([*pip, "install", *options, *wanted], "Installing the libraries")
     stamp.write_text(digest, encoding="utf-8")

@@ -1,18 +1,30 @@
 """The entry point: the list of commands, and what each kind of failure exits with."""
 
+import importlib
 import io
+import os
 import sys
 from typing import Annotated
 
 import typer
 
 from bot import __version__
-from bot.cli import backup, check, engine, event, games, review, run, worker
 from bot.cli.common import complain
 from bot.errors import UnavailableError, UserError
 
 _REFUSED = 2
 _FAILED = 1
+_COMMANDS = {
+    "run": "run:run",
+    "review": "review:review",
+    "games": "games:games",
+    "event": "event:event",
+    "check": "check:check",
+    "backup": "backup:backup",
+    "worker": "worker:worker",
+    "health": "check:health",
+    "engine": "engine:install",
+}
 
 
 def _options(
@@ -23,7 +35,8 @@ def _options(
         raise typer.Exit
 
 
-def _build_app() -> typer.Typer:
+def _build_app(wanted: str | None) -> typer.Typer:
+    """Loads the wanted command alone: the others' imports would double its start-up."""
     app = typer.Typer(
         help="Chess game reviews and FIDE event reports, in Discord and in the terminal.",
         no_args_is_help=True,
@@ -31,20 +44,15 @@ def _build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     app.callback(invoke_without_command=True)(_options)
-    for command in (
-        run.run,
-        review.review,
-        games.games,
-        event.event,
-        check.check,
-        backup.backup,
-        worker.worker,
-        check.health,
-    ):
-        app.command()(command)
-    engines = typer.Typer(help="Manage Stockfish.", no_args_is_help=True)
-    engines.command()(engine.install)
-    app.add_typer(engines, name="engine")
+    for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
+        module, function = _COMMANDS[name].split(":")
+        command = getattr(importlib.import_module(f"bot.cli.{module}"), function)
+        if function == name:
+            app.command()(command)
+        else:
+            group = typer.Typer(help="Manage Stockfish.", no_args_is_help=True)
+            group.command()(command)
+            app.add_typer(group, name=name)
     return app
 
 
@@ -62,8 +70,11 @@ def main() -> None:
         # A name that the terminal's code page lacks must not end the program.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # Our arrays are tiny, and NumPy's idle threads would spin on the engines' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    arguments = _with_config_last(sys.argv[1:])
     try:
-        _build_app()(args=_with_config_last(sys.argv[1:]), prog_name="afterboard")
+        _build_app(arguments[0] if arguments else None)(args=arguments, prog_name="afterboard")
     except (UserError, UnavailableError) as error:
         complain(str(error))
         sys.exit(_REFUSED if isinstance(error, UserError) else _FAILED)

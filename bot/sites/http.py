@@ -1,19 +1,25 @@
 """Polite requests to one site: identified, one at a time, bounded in time and size."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 import math
 import time
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
+from typing import TYPE_CHECKING
 
-import aiohttp
 from yarl import URL
 
 from bot import __version__
 from bot.errors import UserError
 from bot.games.limits import MAX_BYTES
 from bot.options import Site
+
+if TYPE_CHECKING:
+    # Loaded at the first request: reading a file in the terminal should not wait for it.
+    import aiohttp
 
 _log = logging.getLogger(__name__)
 
@@ -70,6 +76,8 @@ class SiteClient:
         max_bytes: int = MAX_BYTES,
     ) -> bytes:
         """The body at `path`, which is made of checked ids. `missing` names it, for a 404."""
+        import aiohttp
+
         url = (self._base / path).with_query(query)
         self._check_pause()
         try:
@@ -103,6 +111,8 @@ class SiteClient:
         raise SiteError(f"{self._name} pointed to another address, which was not followed.")
 
     def _open(self) -> aiohttp.ClientSession:
+        import aiohttp
+
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(force_close=True),
