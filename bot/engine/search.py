@@ -43,7 +43,7 @@ async def _sweep(engine: UciEngine, own: list[Position], budget: Budget) -> None
         board = own[-1].board.copy()
         board.push_uci(played)
         ruled = _score_by_rules(board, ends_game=False)
-        positions.append(Position(board, None, ruled and Finding(ruled, ())))
+        positions.append(Position(board, None, Finding(ruled, ()) if ruled else None))
     # Backwards, so that each search finds what follows from it in the hash.
     for position in reversed(positions):
         await _look(engine, position, budget.glance)
