@@ -49,6 +49,7 @@ def report(
         lengths = folder / "lengths.pgn"
         # The first is there to bear the start-up.
         lengths.write_text("\n".join(movetext(board, n) for n in (4, long // 10, long)))
+        _print_running({effort.value: runs[effort] for effort in Effort})
         _print_standard(runs[Effort.STANDARD], stored, product(lengths, Effort.STANDARD))
 
 
@@ -76,17 +77,22 @@ def _print_contenders(runs: dict[str, Run], qualities: dict[str, Quality]) -> No
     )
 
 
+def _print_running(runs: dict[str, Run]) -> None:
+    rows = []
+    for name, run in runs.items():
+        use = [s.cpu / s.wall / _WORKERS for s in map(run.game_time, range(1, len(run.games)))]
+        whole = run.marks[-1].since(run.marks[0])
+        busy = f"{statistics.mean(use):.1%} (least {min(use):.1%})"
+        rows.append((name, busy, f"{whole.python / whole.cpu:.1%}"))
+    columns = ("Effort", "Both cores busy", "Python's share of the CPU")
+    print_table("One game at a time, once the engines are running", columns, rows)
+
+
 def _print_standard(fresh: Run, stored: Run, lengths: Run) -> None:
     later = range(1, len(fresh.games))
-    use = [spent.cpu / spent.wall / _WORKERS for spent in map(fresh.game_time, later)]
     whole = fresh.marks[-1].since(fresh.marks[0])
     from_store = stored.marks[-1].since(stored.marks[0])
     rows = [
-        (
-            "Both cores busy, one game at a time",
-            f"{statistics.mean(use):.1%}, least {min(use):.1%}",
-        ),
-        ("Python's share of the CPU", f"{whole.python / whole.cpu:.1%}"),
         ("A fresh review", f"{whole.wall / len(later):.2f} s"),
         (
             "A stored review",

@@ -64,7 +64,7 @@ class Chunk(_Strict):
         board = self._root()
         if not board.is_valid():
             raise ValueError("the position is not a legal one")
-        play_line(board, self.history + self.moves)
+        _play_line(board, self.history + self.moves)
         return self
 
     def boards(self) -> list[chess.Board]:
@@ -115,13 +115,17 @@ class ChunkResult(_Strict):
                 fits = verdict.line[0] != left_out if verdict.line else played is None
             if not fits:
                 raise ValueError(f"no best move in {board.fen()}")
-            play_line(board, verdict.line)
+            _play_line(board, verdict.line)
 
 
-def play_line(board: chess.Board, line: Iterable[str]) -> None:
-    """Push moves, raising ValueError at one that is illegal or not as `board.uci` writes it."""
+def read_move(board: chess.Board, uci: str) -> chess.Move:
+    """Raise ValueError if the move is illegal, or not as `board.uci` writes it."""
+    move = board.parse_uci(uci)
+    if not move or board.uci(move) != uci:
+        raise ValueError(f"{uci} is not a legal move in {board.fen()}")
+    return move
+
+
+def _play_line(board: chess.Board, line: Iterable[str]) -> None:
     for uci in line:
-        move = board.parse_uci(uci)
-        if not move or board.uci(move) != uci:
-            raise ValueError(f"{uci} is not a legal move in {board.fen()}")
-        board.push(move)
+        board.push(read_move(board, uci))

@@ -52,6 +52,10 @@ class Position:
             self.found = found
 
     @cached_property
+    def other_moves(self) -> list[str]:
+        return [uci for move in self.board.legal_moves if (uci := move.uci()) != self.played]
+
+    @cached_property
     def offers_material(self) -> bool:
         if self.played is None or lead(self.board, self.board.turn) > labels.BRILLIANT_MAX_LEAD:
             return False

@@ -15,7 +15,6 @@ from enum import IntEnum
 
 from bot.engine.backend import Backend
 from bot.engine.chunk import Chunk, ChunkResult
-from bot.errors import EngineError
 
 # Costs are in positions searched at the standard effort.
 _SHARE = 120.0
@@ -177,12 +176,7 @@ class Scheduler:
     async def _run(self, job: Job, work: Work, future: asyncio.Future[ChunkResult]) -> None:
         began = time.monotonic()
         try:
-            chunk = work.make_chunk()
-            result = await self._backend.run(chunk)
-            try:
-                result.check_against(chunk)
-            except ValueError as error:
-                raise EngineError("An engine's answer did not fit the game.") from error
+            result = await self._backend.run(work.make_chunk())
         except Exception as error:
             job.ready.clear()
             if not future.done():

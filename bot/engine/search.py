@@ -5,6 +5,7 @@ import chess
 from bot.engine.chunk import Chunk, ChunkResult, Task, Verdict
 from bot.engine.evidence import Evidence, Position
 from bot.engine.plan import BUDGETS, Budget
+from bot.engine.process import EngineFault
 from bot.engine.uci import Finding, UciEngine
 from bot.score import WhiteScore
 
@@ -31,8 +32,13 @@ async def search_chunk(engine: UciEngine, chunk: Chunk) -> ChunkResult:
         else:
             for position in reversed(positions):
                 await _look(engine, position, budget.ordinary)
-    verdicts = tuple(_verdict(position, budget) for position in positions)
-    return ChunkResult(engine=engine.name, nodes=engine.nodes - before, verdicts=verdicts)
+    try:
+        verdicts = tuple(_verdict(position, budget) for position in positions)
+        result = ChunkResult(engine=engine.name, nodes=engine.nodes - before, verdicts=verdicts)
+        result.check_against(chunk)
+    except ValueError:
+        raise EngineFault("gave an illegal move") from None
+    return result
 
 
 async def _sweep(engine: UciEngine, own: list[Position], budget: Budget) -> None:
@@ -64,9 +70,8 @@ async def _sweep(engine: UciEngine, own: list[Position], budget: Budget) -> None
 
 
 async def _look(engine: UciEngine, position: Position, nodes: int) -> None:
-    board, earlier = position.board, position.found
+    board, earlier, others = position.board, position.found, position.other_moves
     position.looked = nodes
-    others = [uci for move in board.legal_moves if (uci := board.uci(move)) != position.played]
     if not others or (earlier and not earlier.line):
         return
     found = await engine.search(board, nodes=nodes, among=others if position.played else ())

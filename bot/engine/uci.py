@@ -8,7 +8,7 @@ from typing import Self
 
 import chess
 
-from bot.engine.chunk import MAX_LINE_PLIES, MAX_NAME_LENGTH, SHOWN_PLIES, play_line
+from bot.engine.chunk import MAX_LINE_PLIES, MAX_NAME_LENGTH, SHOWN_PLIES, read_move
 from bot.engine.process import EngineFault, EngineProcess
 from bot.score import WhiteScore
 
@@ -140,7 +140,8 @@ def _read_report(text: str, board: chess.Board) -> Finding:
     if not line:
         raise EngineFault("answered without a move")
     try:
-        play_line(board.copy(stack=False), line)
+        # It may be sent back. Most lines are dropped, so the rest is checked with the chunk's.
+        read_move(board, line[0])
     except ValueError:
         raise EngineFault("gave an illegal move") from None
     return Finding(white, line)

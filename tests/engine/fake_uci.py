@@ -21,6 +21,8 @@ ANSWERS = {
         "info depth 1 score cp 20 nodes 30 pv e2e4 e7e5 bmc 0.5\r\nbestmove e2e4\r"
     ),
     "illegal": "info depth 1 score cp 20 nodes 30 pv e2e5\nbestmove e2e5",
+    "strays": "info depth 1 score cp 20 nodes 30 pv e2e4 e2e4\nbestmove e2e4",
+    "garbled": "info depth 1 score cp 20 nodes 30 pv e2e4 ?!\nbestmove e2e4",
     "null": "info depth 1 score cp 20 nodes 30 pv 0000\nbestmove 0000",
     "scoreless": "info depth 1 score cp banana pv e2e4\nbestmove e2e4",
     "rubbish": "\x00\udcff lorem ipsum",

@@ -38,7 +38,11 @@ async def test_engines_start_when_needed_stay_for_more_and_leave_no_task():
 
 
 @pytest.mark.parametrize(
-    "fault", ["killed", "frozen", "rubbish", "flood", "illegal", "null", "scoreless", "stillborn"]
+    "fault",
+    [
+        *("killed", "frozen", "stillborn", "rubbish", "flood", "scoreless"),
+        *("illegal", "null", "strays", "garbled"),
+    ],
 )
 async def test_a_broken_engine_is_replaced_and_its_work_redone(fault):
     async with closing(LocalPool(fake_engine(fault, "good"), 1, patience=PATIENCE)) as pool:

@@ -78,7 +78,7 @@ class RemoteBackend:
     async def run(self, chunk: Chunk) -> ChunkResult:
         for _ in range(_ATTEMPTS):
             try:
-                return self._read(await self._attempt(chunk))
+                return self._read(await self._attempt(chunk), chunk)
             except _LostError as loss:
                 self.restarts += 1
                 _log.warning("A job %s; queueing it again", loss)
@@ -156,13 +156,14 @@ class RemoteBackend:
             message += f" Refused: {', '.join(sorted(self._census.refused))}."
         raise EngineError(message)
 
-    def _read(self, answer: object) -> ChunkResult:
+    def _read(self, answer: object, chunk: Chunk) -> ChunkResult:
         match answer:
             case {"error": str(reason)}:
                 raise EngineError(f"A worker could not do the work: {shorten(reason, 300)}")
             case {"result": str(text)}:
                 with contextlib.suppress(ValueError):
                     result = ChunkResult.model_validate_json(text)
+                    result.check_against(chunk)
                     if result.engine == self._engine:
                         return result
         raise EngineError(f"A worker's answer was not a result of {self._engine}.")

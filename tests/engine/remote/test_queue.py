@@ -151,7 +151,15 @@ async def test_the_worker_checks_the_job(serve, open_remote):
     assert pool.runs == 0
 
 
-@pytest.mark.parametrize("change", [{"engine": "Fake 2"}, {"nodes": -1}])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"engine": "Fake 2"},
+        {"nodes": -1},
+        {"verdicts": RESULT.verdicts * 2},
+        {"verdicts": (Verdict(score=5, line=("e2e4", "e2e4")),)},
+    ],
+)
 async def test_the_bot_checks_the_result(serve, open_remote, change):
     serve(HeldPool(result=RESULT.model_copy(update=change)))
     with pytest.raises(EngineError, match="not a result of Fake 1"):
