@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from bot.analysis import Analysis, PositionEval
 from bot.engine.chunk import MAX_HISTORY_PLIES, Chunk, ChunkResult, Task
 from bot.engine.evidence import Evidence, Position
-from bot.engine.plan import SearchPlan
+from bot.engine.plan import BUDGETS, SearchPlan
 from bot.engine.uci import Finding
 from bot.errors import EngineError, UserError
 from bot.games.model import Game
@@ -35,7 +35,7 @@ class Assembly:
         self._game = game
         self._plan = plan
         self._searched: set[int] = set()
-        self._confirmed: set[int] = set()
+        self._answered: set[Stretch] = set()
         self._engines: set[str] = set()
         self._nodes = 0
 
@@ -82,24 +82,30 @@ class Assembly:
         if len(self._engines) > 1:
             raise EngineError("The engines are of different versions: their work cannot be mixed.")
         self._nodes += result.nodes
+        self._answered.add(stretch)
         for ply, verdict in enumerate(result.verdicts, stretch.first):
             position = self._positions[ply]
             if verdict.score is not None:
                 position.learn(Finding(WhiteScore(verdict.score), verdict.line))
+            position.looked = max(position.looked, verdict.looked)
             self._searched.add(ply)
             if stretch.task is Task.SWEEP:
                 # Cached now, chunk by chunk: a long game's at once would stall the event loop.
                 _ = position.offers_material
-            if verdict.confirmed or stretch.task is Task.CONFIRM:
-                self._confirmed.add(ply)
 
     def doubts(self) -> list[Stretch]:
         """Searches that a verdict turns out to rest on, now that the chunks are joined."""
         if self._plan.depth is not None:
             return []
         first = min(self._searched)
-        needed = {first + index for index in Evidence(self._positions[first:]).to_confirm()}
-        return [Stretch(Task.CONFIRM, ply, ply + 1) for ply in sorted(needed - self._confirmed)]
+        confirming = BUDGETS[self._plan.effort].confirming
+        owed = Evidence(self._positions[first:]).owed(confirming)
+        stretches = (
+            Stretch(Task.HUNT if nodes > confirming else Task.CONFIRM, first + at, first + at + 1)
+            for at, nodes in sorted(owed.items())
+        )
+        # Each is asked once, so the rounds end whatever a worker says of its search.
+        return [stretch for stretch in stretches if stretch not in self._answered]
 
     def analysis(self) -> Analysis:
         positions = self._positions[min(self._searched) :]

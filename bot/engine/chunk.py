@@ -34,6 +34,8 @@ class Task(StrEnum):
     SWEEP = "sweep"
     # The same, but with one long look at each.
     CONFIRM = "confirm"
+    # The same, with the far longer look that finds an endgame's mate.
+    HUNT = "hunt"
     # Each position over all its moves, to `depth`, from a cleared hash.
     PLAIN = "plain"
 
@@ -91,8 +93,8 @@ class Verdict(_Strict):
     score: _PackedScore | None
     # Empty where there is no score, or the rules gave it.
     line: Annotated[tuple[_Uci, ...], Field(max_length=MAX_LINE_PLIES)] = ()
-    # The search was long enough to rest a verdict on.
-    confirmed: bool = False
+    # The node limit of the longest search.
+    looked: _Nodes = 0
 
 
 class ChunkResult(_Strict):

@@ -14,6 +14,7 @@ import chess
 
 from bot.analysis import PositionEval
 from bot.engine.chunk import MAX_LINE_PLIES, SHOWN_PLIES
+from bot.engine.horizon import hunting_nodes, may_lag
 from bot.engine.uci import Finding
 from bot.review import labels
 from bot.review.material import lead
@@ -21,6 +22,9 @@ from bot.review.model import Label
 from bot.review.sacrifice import find_sacrifice
 from bot.score import WhiteScore
 
+_LEAST_ERROR = min(
+    dict(labels.CLASSIC_MIN_LOSS)[Label.INACCURACY], dict(labels.DETAILED_MAX_LOSS)[Label.GOOD]
+)
 _LEAST_MISTAKE = min(
     dict(labels.CLASSIC_MIN_LOSS)[Label.MISTAKE], dict(labels.DETAILED_MAX_LOSS)[Label.INACCURACY]
 )
@@ -72,16 +76,17 @@ class Evidence:
             backwards.append(_evaluate(position, backwards[-1] if backwards else None))
         self.evals = backwards[::-1]
 
-    def to_confirm(self) -> set[int]:
-        """Every search that a mistake, a blunder, an only move or a brilliant move rests on."""
-        needed: set[int] = set()
-        for index in range(len(self._positions) - 1):
-            if self._is_claim(index):
-                source = index + 1
-                while self._follows_game(source):
-                    source += 1
-                needed.update(range(index, source + 1))
-        return {i for i in needed if (found := self._positions[i].found) and found.line}
+    def owed(self, confirming: int) -> dict[int, int]:
+        """The searches that are too short for the verdict resting on them, and the nodes due."""
+        due: dict[int, int] = {}
+        moves = range(len(self._positions) - 1)
+        for index in filter(self._is_claim, moves):
+            due |= dict.fromkeys(range(index, self._source(index + 1) + 1), confirming)
+        for index in moves:
+            if (lagging := self._lagging(index)) is not None:
+                hunt = hunting_nodes(self._positions[lagging].board, confirming)
+                due[lagging] = max(hunt, due.get(lagging, 0))
+        return {index: nodes for index, nodes in due.items() if self._lacks(index, nodes)}
 
     def weight(self, index: int) -> float:
         """The share of an ordinary position's nodes that this one deserves."""
@@ -98,6 +103,25 @@ class Evidence:
         stakes = 1 + _read(_STAKE, gap) + (_read(_STAKE, self._gap(judged)) if judged >= 0 else 0)
         unrest = _read(_UNREST, abs(position.found.score.win(chess.WHITE) - 50))
         return _read(_RELEVANCE, gap) * stakes * unrest
+
+    def _lacks(self, index: int, nodes: int) -> bool:
+        position = self._positions[index]
+        return bool(position.found and position.found.line) and position.looked < nodes
+
+    def _source(self, index: int) -> int:
+        """The position whose search gave this one its score."""
+        while self._follows_game(index):
+            index += 1
+        return index
+
+    def _lagging(self, index: int) -> int | None:
+        """The search that makes this move an error or an only move by not seeing a mate."""
+        found, after = self._positions[index].found, self.evals[index + 1].score
+        if found is None or -labels.ONLY_MOVE_GAP < self._gap(index) < _LEAST_ERROR:
+            return None
+        if may_lag(found.score, after):
+            return index
+        return self._source(index + 1) if may_lag(after, found.score) else None
 
     def _follows_game(self, index: int) -> bool:
         played = self._positions[index].played

@@ -6,7 +6,7 @@ from bot.errors import UserError
 from bot.options import Effort
 
 # Raise it with any change that alters what a search finds: stored analyses are keyed by it.
-PLAN_VERSION = 3
+PLAN_VERSION = 4
 # The plain recipe has its own, so that tuning the efforts keeps its slow analyses.
 _PLAIN_VERSION = 1
 

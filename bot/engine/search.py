@@ -4,6 +4,7 @@ import chess
 
 from bot.engine.chunk import Chunk, ChunkResult, Task, Verdict
 from bot.engine.evidence import Evidence, Position
+from bot.engine.horizon import hunting_nodes, with_theory
 from bot.engine.plan import BUDGETS, Budget
 from bot.engine.process import EngineFault
 from bot.engine.uci import Finding, UciEngine
@@ -31,9 +32,11 @@ async def search_chunk(engine: UciEngine, chunk: Chunk) -> ChunkResult:
             await _sweep(engine, positions, budget)
         else:
             for position in reversed(positions):
-                await _look(engine, position, budget.ordinary)
+                is_hunt = chunk.task is Task.HUNT
+                nodes = hunting_nodes(position.board, budget.confirming) if is_hunt else 0
+                await _look(engine, position, max(nodes, budget.ordinary), until_mate=is_hunt)
     try:
-        verdicts = tuple(_verdict(position, budget) for position in positions)
+        verdicts = tuple(_verdict(position) for position in positions)
         result = ChunkResult(engine=engine.name, nodes=engine.nodes - before, verdicts=verdicts)
         result.check_against(chunk)
     except ValueError:
@@ -54,40 +57,44 @@ async def _sweep(engine: UciEngine, own: list[Position], budget: Budget) -> None
     for position in reversed(positions):
         await _look(engine, position, budget.glance)
     evidence = Evidence(positions)
-    unconfirmed = evidence.to_confirm()
+    owed = evidence.owed(budget.confirming)
     settled = False
     while not settled:
         settled = True
         for index in reversed(range(len(own))):
             position = positions[index]
             nodes = round(budget.ordinary * evidence.weight(index))
-            must = index in unconfirmed and position.looked < budget.confirming
-            if must or nodes >= _LEAST_GROWTH * position.looked:
-                await _look(engine, position, max(nodes, budget.confirming if must else 0))
+            due = owed.get(index, 0)
+            if due or nodes >= _LEAST_GROWTH * position.looked:
+                await _look(engine, position, max(nodes, due), until_mate=due > budget.confirming)
                 evidence = Evidence(positions)
-                unconfirmed = evidence.to_confirm()
+                owed = evidence.owed(budget.confirming)
                 settled = False
 
 
-async def _look(engine: UciEngine, position: Position, nodes: int) -> None:
+async def _look(
+    engine: UciEngine, position: Position, nodes: int, *, until_mate: bool = False
+) -> None:
     board, earlier, others = position.board, position.found, position.other_moves
     position.looked = nodes
     if not others or (earlier and not earlier.line):
         return
-    found = await engine.search(board, nodes=nodes, among=others if position.played else ())
+    found = await engine.search(
+        board, nodes=nodes, among=others if position.played else (), until_mate=until_mate
+    )
     if found.is_cut_short:
         rest = await engine.search(board, nodes=nodes // 8, among=found.line[:1])
         found = rest if rest.score.cp is None else Finding(found.score, rest.line)
-    position.learn(found)
+    position.learn(with_theory(found, board))
 
 
-def _verdict(position: Position, budget: Budget) -> Verdict:
+def _verdict(position: Position) -> Verdict:
     if position.found is None:
         return Verdict(score=None)
     return Verdict(
         score=position.found.score.packed,
         line=position.found.line,
-        confirmed=position.looked >= budget.confirming,
+        looked=position.looked,
     )
 
 

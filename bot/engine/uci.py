@@ -71,6 +71,7 @@ class UciEngine:
         nodes: int | None = None,
         depth: int | None = None,
         among: Sequence[str] = (),
+        until_mate: bool = False,
     ) -> Finding:
         """Search to either limit, over the moves `among` or else all. There must be a move."""
         go = "go"
@@ -78,6 +79,8 @@ class UciEngine:
             go += f" depth {depth}"
         if nodes is not None:
             go += f" nodes {nodes}"
+        if until_mate:
+            go += f" mate {MAX_LINE_PLIES // 2}"
         if among:
             go += " searchmoves " + " ".join(among)
         allowed = (

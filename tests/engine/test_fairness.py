@@ -33,7 +33,7 @@ class HeldBackend:
         finally:
             self.held.remove(gate)
         pawn_moves = ("a2a3" if board.turn else "a7a6" for board in chunk.boards())
-        verdicts = tuple(Verdict(score=0, line=(uci,), confirmed=True) for uci in pawn_moves)
+        verdicts = tuple(Verdict(score=0, line=(uci,)) for uci in pawn_moves)
         return ChunkResult(engine=self.name, nodes=1, verdicts=verdicts)
 
     async def close(self):

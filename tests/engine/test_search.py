@@ -5,50 +5,15 @@ import random
 import chess
 import pytest
 
-from bot.engine.analyser import Analyser, Priority
-from bot.engine.plan import BUDGETS, SearchPlan
-from bot.engine.search import search_chunk
-from bot.engine.uci import Finding
-from bot.options import AccuracyMethod, Effort, LabelScheme
-from bot.review.build import build_review
+from bot.engine.plan import BUDGETS
+from bot.options import Effort, LabelScheme
 from bot.review.model import Label
 from bot.score import WhiteScore
-from tests.engine.support import OPERA, game_of
+from tests.engine.support import OPERA, Oracle, game_of
 
 CLAIMS = {Label.MISTAKE, Label.BLUNDER, Label.ONLY_MOVE, Label.BRILLIANT}
 QUIET = game_of("e4 e5 Nf3 Nc6 Bc4 Bc5 c3 Nf6 d3 d6 O-O O-O a4 a5 h3 h6 Re1 Re8 Nbd2 Be6")
 every_effort = pytest.mark.parametrize("effort", Effort)
-
-
-class Oracle:
-    """Backend and engine in one. `score(ply, nodes)` is White's score for the moves searched."""
-
-    name = "Oracle"
-    slots = 2
-    nodes = 0
-
-    def __init__(self, score):
-        self.score = score
-        self.looks = []
-
-    async def run(self, chunk):
-        return await search_chunk(self, chunk)
-
-    async def reset(self, hash_mb, chess960):
-        pass
-
-    async def search(self, board, *, nodes, among=()):
-        self.looks.append((board.ply(), nodes))
-        score = self.score(board.ply(), nodes)
-        move = among[0] if among else next(iter(board.legal_moves)).uci()
-        return Finding(WhiteScore(score) if isinstance(score, int) else score, (move,))
-
-    def longest_look(self, ply):
-        return max((nodes for at, nodes in self.looks if at == ply), default=0)
-
-    async def review(self, game, effort, scheme=LabelScheme.DETAILED):
-        run = Analyser(self).start(game, SearchPlan(effort), owner=1, priority=Priority.SINGLE)
-        return build_review(game, await run.result(), AccuracyMethod.WEIGHTED, scheme)
 
 
 def for_mover(ply, cp):
