@@ -16,7 +16,7 @@ START_SCORE = WhiteScore.from_cp(15)
 DESCRIPTIONS = (
     (90, "almost every move kept the chances"),
     (80, "solid"),
-    (70, "a mistake or two"),
+    (70, "some chances slipped"),
     (0, "the game turned on errors"),
 )
 

@@ -123,5 +123,5 @@ def _footer(opened: OpenReview) -> str:
     engine = shorten(review.analysis.engine or "", 40)
     text = f"{engine} · {opened.stored.effort} effort · {review.method} accuracy"
     if review.white.game_rating or review.black.game_rating:
-        text += "\nGame ratings are on Lichess's scale, with an 80% range."
+        text += ".\nGame ratings are on Lichess's scale, with an 80% range."
     return text
