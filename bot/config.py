@@ -46,7 +46,7 @@ class Settings(BaseSettings):
 
     lichess_url: str = "https://lichess.org"
     chesscom_url: str = "https://api.chess.com"
-    contact: str | None = Field(None, max_length=200, pattern=r"^[ -~]+$")
+    contact: str | None = Field(None, max_length=200)
     privacy_url: str | None = None
 
     log_level: Literal["debug", "info", "warning", "error"] = "info"
@@ -85,6 +85,13 @@ class Settings(BaseSettings):
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise ValueError("it should be an address that starts with https://")
         return address.rstrip("/")
+
+    @field_validator("contact")
+    @classmethod
+    def _check_contact(cls, contact: str | None) -> str | None:
+        if contact is not None and not (contact and contact.isascii() and contact.isprintable()):
+            raise ValueError("it goes in a web header, so write one line with no accented letters")
+        return contact
 
     @field_validator("queue_url")
     @classmethod

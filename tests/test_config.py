@@ -26,11 +26,13 @@ def test_the_environment_overrides_the_file(tmp_path, monkeypatch, encoding):
         ('lichess_url = "lichess.org"', "https://"),
         ('queue_url = "http://:hunter2@host"', "redis://"),
         ("engine = '\"unclosed'", "engine"),
+        ('contact = "zoë@example.org"', "no accented letters"),
+        ('contact = "a\\r\\nX-Other: b"', "one line"),
         ("workers = ", "not valid TOML"),
     ],
 )
 def test_a_bad_setting_gets_one_line_on_how_to_mend_it(tmp_path, text, advice):
-    (tmp_path / "own.toml").write_text(text)
+    (tmp_path / "own.toml").write_text(text, encoding="utf-8")
     with pytest.raises(SettingsError, match=advice) as refusal:
         load_config(tmp_path / "own.toml")
     assert "\n" not in str(refusal.value)
