@@ -18,7 +18,7 @@ from typing import cast
 
 import chess
 
-from bot.config import Settings
+from bench.scratch import scratch_settings
 from bot.engine.analyser import Priority
 from bot.engine.plan import SearchPlan
 from bot.games.reader import read_games
@@ -62,7 +62,7 @@ INSERT INTO reviews
 
 async def _open(folder: Path) -> Services:
     # No job is submitted, so nothing is ever delivered.
-    return await Services.open(Settings(data_dir=folder), cast(Delivery, None))
+    return await Services.open(scratch_settings(folder), cast(Delivery, None))
 
 
 async def _review_samples(folder: Path, source: bytes, count: int) -> list[int]:
@@ -97,12 +97,12 @@ async def _review_samples(folder: Path, source: bytes, count: int) -> list[int]:
 
 def _fill(folder: Path, samples: Path, sample_count: int, total: int, own: int) -> int:
     """Returns the database's size in bytes."""
-    path = Settings(data_dir=folder).database_path
+    path = scratch_settings(folder).database_path
     schema.migrate(path)
     sizes = {"total": total, "stride": total // own, "samples": sample_count}
     with closing(sqlite3.connect(path)) as db:
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        db.execute("ATTACH ? AS samples", (str(Settings(data_dir=samples).database_path),))
+        db.execute("ATTACH ? AS samples", (str(scratch_settings(samples).database_path),))
         for statement in _COPY.split(";"):
             db.execute(statement, sizes)
         db.commit()

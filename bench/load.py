@@ -12,17 +12,21 @@ import gzip
 import itertools
 import random
 import re
+import subprocess
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
 
+from bench.scratch import scratch_settings
+from bench.turns import Turns
 from bot.app import settle_memory
-from bot.config import Settings
+from bot.engine.locate import ensure_engine
 from bot.errors import BusyError
 from bot.games.model import Game
 from bot.options import Effort
@@ -35,52 +39,32 @@ from cogs.review.reply import present_review
 
 _MEMBERS, _REQUESTS, _BATCH_GAMES, _ENGINES = 50, 200, 50, 2
 _TICK_SECONDS = 0.01
+_CEILING_SECONDS = 20
 _MB = 2**20
-
-
-@dataclass
-class _Wait:
-    """A single review asked for by a member who had nothing else in the queue."""
-
-    finished_meanwhile: Counter[int] = field(default_factory=Counter)
-    batch_games_at_start: int = 0
 
 
 @dataclass
 class _Round:
     acknowledgements: list[float] = field(default_factory=list)
     endings: Counter[str] = field(default_factory=Counter)
-    waits: dict[int, _Wait] = field(default_factory=dict)
-    batch: Job | None = None
+    games: int = 0
     longest_stall: float = 0.0
-    most_of_one_member: int = 0
-    most_batch_games: int = 0
     peak_bytes: int = 0
-
-    @property
-    def batch_games_done(self) -> int:
-        return sum(g.review_id is not None for g in self.batch.games) if self.batch else 0
 
 
 class _Recorder:
     services: Services
     round: _Round
+    ceiling: float
 
     async def progress(self, job: Job, standing: Standing) -> None:
         progress_reply(job, standing)
 
     async def finished(self, job: Job) -> None:
-        tally = self.round
-        if wait := tally.waits.pop(job.id, None):
-            ahead = max(wait.finished_meanwhile.values(), default=0)
-            tally.most_of_one_member = max(tally.most_of_one_member, ahead)
-            overtook = tally.batch_games_done - wait.batch_games_at_start
-            tally.most_batch_games = max(tally.most_batch_games, overtook)
-        for other in tally.waits.values():
-            other.finished_meanwhile[job.request.member_id] += 1
         present = present_review if job.request.kind == SINGLE_REVIEW else present_batch
         await present(self.services, job)
-        tally.endings["reviewed"] += 1
+        self.round.endings["reviewed"] += 1
+        self.round.games += len(job.games)
 
     async def cancelled(self, job: Job) -> None:
         self.round.endings["cancelled"] += 1
@@ -129,15 +113,9 @@ async def _ask(
     try:
         services.jobs.check_room(member)
         games = [JobGame(await _read(services, text, options.plies)) for text in texts]
-        is_first = all(job.request.member_id != member for job in services.jobs.active)
-        job = await services.jobs.submit(request, games)
+        await services.jobs.submit(request, games)
     except BusyError:
         tally.endings["told busy"] += 1
-    else:
-        if request.kind == BATCH:
-            tally.batch = job
-        elif is_first:
-            tally.waits[job.id] = _Wait(batch_games_at_start=tally.batch_games_done)
     tally.acknowledgements.append(time.monotonic() - due)
 
 
@@ -162,6 +140,23 @@ def _engine_seconds() -> float:
     return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
 
 
+def _ceiling(command: list[str]) -> float:
+    """The share of their cores that the engines get when they only search, with no bot."""
+    with ExitStack() as stack:
+        for _ in range(_ENGINES):
+            engine = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0
+            )
+            stack.enter_context(engine)
+            stack.callback(engine.kill)
+            assert engine.stdin
+            engine.stdin.write(b"position startpos\ngo infinite\n")
+        time.sleep(2)
+        started, before = time.monotonic(), _engine_seconds()
+        time.sleep(_CEILING_SECONDS)
+        return (_engine_seconds() - before) / (_ENGINES * (time.monotonic() - started))
+
+
 async def _run_round(
     recorder: _Recorder, number: int, texts: Iterator[str], options: argparse.Namespace
 ) -> None:
@@ -174,20 +169,24 @@ async def _run_round(
         (2 + index % (_MEMBERS - 1), [next(texts)], started + chooser.uniform(0, options.window))
         for index in range(_REQUESTS - 1)
     ]
-    await asyncio.gather(*(_ask(recorder, *request, options) for request in requests))
-    await recorder.services.jobs.drain()
+    turns = Turns()
+    with turns.recording():
+        await asyncio.gather(*(_ask(recorder, *request, options) for request in requests))
+        await recorder.services.jobs.drain()
     seconds = time.monotonic() - started
     for watcher in watchers:
         watcher.cancel()
+    busy = (_engine_seconds() - engine_before) / (_ENGINES * seconds)
+    own = time.process_time() - own_before
     lost = _REQUESTS - tally.endings.total()
     print(
         f"round {number}: {seconds:.0f} s, {dict(tally.endings)}, lost {lost}\n"
         f"  slowest acceptance or refusal {max(tally.acknowledgements):.3f} s, "
         f"longest stall of the event loop {1000 * tally.longest_stall:.0f} ms\n"
-        f"  while a member's first review waited: at most {tally.most_of_one_member} of any one "
-        f"other member's reviews ended, and {tally.most_batch_games} of the 50 games\n"
-        f"  engines busy {(_engine_seconds() - engine_before) / (_ENGINES * seconds):.1%} of "
-        f"their cores, Python {(time.process_time() - own_before) / (_ENGINES * seconds):.1%}\n"
+        f"  a member's only review waited behind at most {turns.most_of_one_member:.0f} positions "
+        f"of any one other member, and {turns.most_of_imports:.0f} of the 50 games\n"
+        f"  {tally.games} games; engines busy {busy:.1%} of their cores, which is "
+        f"{busy / recorder.ceiling:.1%} of their ceiling; Python {own / tally.games:.2f} s a game\n"
         f"  memory: the bot {psutil.Process().memory_info().rss / _MB:.0f} MB at the end, "
         f"{tally.peak_bytes / _MB:.0f} MB at the peak with its engines",
         flush=True,
@@ -197,7 +196,9 @@ async def _run_round(
 async def _run(options: argparse.Namespace) -> None:
     texts, recorder = _texts(options.games), _Recorder()
     with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(data_dir=Path(folder), workers=_ENGINES)
+        settings = scratch_settings(Path(folder), _ENGINES)
+        recorder.ceiling = _ceiling(ensure_engine(settings, print))
+        print(f"Alone, the engines get {recorder.ceiling:.1%} of their cores.")
         recorder.services = await Services.open(settings, recorder)
         settle_memory()
         try:

@@ -1,5 +1,6 @@
 import pytest
 
+from bench.scratch import scratch_settings
 from bot.config import load_config, overridden
 from bot.errors import SettingsError
 
@@ -51,3 +52,10 @@ def test_options_override_the_environment_and_are_checked(monkeypatch):
     assert settings.workers == 5
     with pytest.raises(SettingsError, match="hash_mb"):
         overridden(settings, hash_mb=10**9)
+
+
+def test_a_benchmark_keeps_off_the_bots_own_data_and_queue(tmp_path, monkeypatch):
+    monkeypatch.setenv("AFTERBOARD_DATA_DIR", str(tmp_path / "real"))
+    monkeypatch.setenv("AFTERBOARD_QUEUE_URL", "redis://127.0.0.1:9")
+    settings = scratch_settings(tmp_path / "scratch")
+    assert (settings.database_path.parent, settings.queue_url) == (tmp_path / "scratch", None)

@@ -38,7 +38,7 @@ def draw(cpu: Mapping[str, float], qualities: Mapping[str, Quality], games: int)
                 # It costs about what pgn-postmortem does, so its name goes to the side.
                 offset, align = (9, -4), "left"
             elif name == "pgn-postmortem":
-                offset = (0, 24)
+                offset, align = (-8, 1), "right"
             axes.annotate(
                 name, point, xytext=offset, textcoords="offset points", ha=align, color=color
             )
