@@ -25,7 +25,7 @@ import psutil
 
 from bench.scratch import scratch_settings
 from bench.turns import Turns
-from bot.app import settle_memory
+from bot.app import settle_process
 from bot.engine.locate import ensure_engine
 from bot.errors import BusyError
 from bot.games.model import Game
@@ -38,7 +38,8 @@ from cogs.review.batch import BATCH, present_batch
 from cogs.review.reply import present_review
 
 _MEMBERS, _REQUESTS, _BATCH_GAMES, _ENGINES = 50, 200, 50, 2
-_TICK_SECONDS = 0.01
+# Watching more often takes a share of the cores that shows in the throughput.
+_TICK_SECONDS = 0.04
 _CEILING_SECONDS = 20
 _MB = 2**20
 
@@ -123,7 +124,8 @@ async def _watch_loop(tally: _Round) -> None:
     while True:
         before = time.monotonic()
         await asyncio.sleep(_TICK_SECONDS)
-        tally.longest_stall = max(tally.longest_stall, time.monotonic() - before - _TICK_SECONDS)
+        # The tick is left in, since a stall may have begun anywhere in it.
+        tally.longest_stall = max(tally.longest_stall, time.monotonic() - before)
 
 
 async def _watch_memory(tally: _Round) -> None:
@@ -182,7 +184,7 @@ async def _run_round(
     print(
         f"round {number}: {seconds:.0f} s, {dict(tally.endings)}, lost {lost}\n"
         f"  slowest acceptance or refusal {max(tally.acknowledgements):.3f} s, "
-        f"longest stall of the event loop {1000 * tally.longest_stall:.0f} ms\n"
+        f"no stall of the event loop over {1000 * tally.longest_stall:.0f} ms\n"
         f"  a member's only review waited behind at most {turns.most_of_one_member:.0f} positions "
         f"of any one other member, and {turns.most_of_imports:.0f} of the 50 games\n"
         f"  {tally.games} games; engines busy {busy:.1%} of their cores, which is "
@@ -200,7 +202,7 @@ async def _run(options: argparse.Namespace) -> None:
         recorder.ceiling = _ceiling(ensure_engine(settings, print))
         print(f"Alone, the engines get {recorder.ceiling:.1%} of their cores.")
         recorder.services = await Services.open(settings, recorder)
-        settle_memory()
+        settle_process()
         try:
             for number in range(1, options.rounds + 1):
                 await _run_round(recorder, number, texts, options)

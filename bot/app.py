@@ -7,6 +7,7 @@ import importlib
 import json
 import logging
 import signal
+import sys
 from contextlib import suppress
 
 import aiohttp
@@ -117,10 +118,13 @@ def create_bot(settings: Settings) -> Afterboard:
     return Afterboard(settings)
 
 
-def settle_memory() -> None:
-    """Spares the collector all that start-up made: walking it would stall the event loop."""
+def settle_process() -> None:
+    """Keeps the event loop quick to answer, since members and engines both wait on it."""
+    # The collector would stall it by walking all that start-up made.
     gc.collect()
     gc.freeze()
+    # A thread that draws a chart would hold it up for 5 ms at every read and write.
+    sys.setswitchinterval(0.001)
 
 
 async def serve(settings: Settings, token: str) -> None:
@@ -146,7 +150,7 @@ async def serve(settings: Settings, token: str) -> None:
 async def _run(bot: Afterboard, token: str) -> None:
     try:
         await bot.login(token)
-        settle_memory()
+        settle_process()
         await bot.connect()
     except discord.LoginFailure:
         raise SettingsError(

@@ -79,8 +79,8 @@ class Scheduler:
         self._arrivals = itertools.count()
         self._running: set[asyncio.Task[None]] = set()
         self._turn = dict.fromkeys(Priority, 0)
-        # Who has been served in the present turn.
-        self._served: dict[Priority, set[int]] = {priority: set() for priority in Priority}
+        # Who has been served in the present turn, and that job's arrival.
+        self._served: dict[Priority, dict[int, int]] = {priority: {} for priority in Priority}
         self._seconds_per_cost = _FIRST_SECONDS_PER_COST
 
     @property
@@ -91,7 +91,8 @@ class Scheduler:
         return cost * self._seconds_per_cost / max(1, self._backend.slots)
 
     def open(self, owner: int, priority: Priority, cost: float) -> Job:
-        job = Job(owner, priority, next(self._arrivals), cost, self._next_turn(owner, priority))
+        turn, arrival = self._next_place(owner, priority)
+        job = Job(owner, priority, arrival, cost, turn)
         self._jobs.append(job)
         return job
 
@@ -103,10 +104,10 @@ class Scheduler:
 
     def promote(self, job: Job, owner: int, priority: Priority) -> None:
         """Give the job the place that `owner` would get for it, if that is a better one."""
-        turn = self._next_turn(owner, priority)
+        turn, arrival = self._next_place(owner, priority)
         if (priority, turn) < (job.priority, job.turn):
             job.owner, job.priority, job.first_turn = owner, priority, turn
-            job.arrival, job.dealt_before = next(self._arrivals), job.dealt
+            job.arrival, job.dealt_before = arrival, job.dealt
 
     def close(self, job: Job) -> None:
         """Forget the job, and stop whatever is left of it."""
@@ -145,10 +146,15 @@ class Scheduler:
     def backlog_seconds(self, priority: Priority) -> float:
         return self.seconds_for(sum(j.remaining for j in self._jobs if j.priority <= priority))
 
-    def _next_turn(self, owner: int, priority: Priority) -> int:
-        present = self._turn[priority] + (owner in self._served[priority])
-        own = (j for j in self._jobs if j.owner == owner and j.priority is priority)
-        return max([present, *(job.last_turn + 1 for job in own)])
+    def _next_place(self, owner: int, priority: Priority) -> tuple[int, int]:
+        """The turn and the arrival for the owner's next job."""
+        served = self._served[priority]
+        present = self._turn[priority] + (owner in served)
+        own = [j.last_turn + 1 for j in self._jobs if j.owner == owner and j.priority is priority]
+        if owner in served and not own:
+            # They keep their place in the round, or others would go twice before they go again.
+            return present, served[owner]
+        return max([present, *own]), next(self._arrivals)
 
     def _deal(self) -> None:
         while len(self._running) < max(1, self._backend.slots):
@@ -159,7 +165,7 @@ class Scheduler:
                 self._turn[job.priority] = job.turn
                 self._served[job.priority].clear()
             if job.turn == self._turn[job.priority]:
-                self._served[job.priority].add(job.owner)
+                self._served[job.priority][job.owner] = job.arrival
             work, future = job.ready.popleft()
             job.started = True
             job.dealt += work.cost

@@ -1,6 +1,7 @@
 """Queue order, over a backend whose chunks finish when the test says."""
 
 import asyncio
+import random
 from itertools import groupby
 
 import chess
@@ -110,7 +111,7 @@ async def test_a_newcomer_waits_behind_one_share_of_a_member_with_many_games():
     assert await queue.order() == "a1 a2 a3 b1 a4 a5 a6"
 
 
-async def test_asking_again_as_each_game_ends_wins_no_extra_turn():
+async def test_asking_again_as_each_game_ends_neither_wins_nor_loses_a_turn():
     queue = Queue()
     first = queue.ask("a1")
     queue.ask("b1")
@@ -119,7 +120,7 @@ async def test_asking_again_as_each_game_ends_wins_no_extra_turn():
         await queue.step()
     queue.ask("a2")
     queue.ask("c1")
-    assert await queue.order() == "a1 b1 c1 b2 a2"
+    assert await queue.order() == "a1 b1 c1 a2 b2"
 
 
 async def test_an_import_gives_way_at_its_next_chunk():
@@ -247,3 +248,25 @@ async def test_an_illegal_game_never_reaches_an_engine(game):
 async def test_an_illegal_practice_answer_is_refused(answer):
     with pytest.raises(UserError, match="not legal"):
         await Queue().analyser.score_move(shuffle(2), 0, answer, owner=1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+async def test_a_members_only_review_waits_behind_one_game_of_each_other_member(seed):
+    chooser, queue = random.Random(seed), Queue()
+    runs, asked_at = {}, {}
+    for number in range(200):
+        member = chooser.choice("aabbcdefgh")
+        name = f"{member}{number}"
+        if all(run.progress.fraction == 1 for n, run in runs.items() if n[0] == member):
+            asked_at[name] = len(queue.backend.seen)
+        runs[name] = queue.ask(name, plies=4)
+        await settle()
+        for _ in range(chooser.choice((0, 1, 1, 2))):
+            if queue.backend.held:
+                await queue.step()
+    await queue.order()
+    served = [queue.names[chunk.hash_mb] for chunk in queue.backend.seen]
+    assert len(asked_at) > 4
+    for name, since in asked_at.items():
+        ahead = [other[0] for other in served[since : served.index(name)]]
+        assert len(ahead) == len(set(ahead))
