@@ -1,6 +1,5 @@
 """A whole event as a message, and what its buttons do."""
 
-import asyncio
 from dataclasses import replace
 
 import discord
@@ -18,6 +17,7 @@ from bot.store.jobs import Job, JobGame
 from bot.text import plural, shorten
 from cogs.common import jobs, replies
 from cogs.common.actions import action, button, menu, pager
+from cogs.common.charts import on_chart_thread
 from cogs.common.markup import percent
 from cogs.common.replies import Component, Form, Interaction, Reply, Upload, place_of
 from cogs.event import embeds, fields
@@ -30,7 +30,7 @@ _MESSAGE_LIMIT = 6000
 
 async def event_reply(services: Services, stored: StoredEvent, page: int = 0) -> Reply:
     batch = min(len(unreviewed(stored.record)), services.settings.max_games_per_request)
-    return await asyncio.to_thread(_draw, stored, page, batch)
+    return await on_chart_thread(_draw, stored, page, batch)
 
 
 def _draw(stored: StoredEvent, page: int, batch: int) -> Reply:

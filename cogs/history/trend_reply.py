@@ -1,6 +1,5 @@
 """A trend as a message, and what its menus do."""
 
-import asyncio
 from dataclasses import replace
 
 import discord
@@ -17,6 +16,7 @@ from bot.store.columns import from_side, to_side
 from bot.text import plural
 from cogs.common import replies
 from cogs.common.actions import action, chosen, menu, stored_integer
+from cogs.common.charts import on_chart_thread
 from cogs.common.markup import COLOR, QUIET_COLOR, escape, percent
 from cogs.common.replies import Component, Interaction, Reply, Upload
 from cogs.history.names import look_up_name
@@ -43,7 +43,7 @@ async def trend_reply(report: TrendReport, name: str) -> Reply:
     if trends is None:
         return Reply(embeds=[_no_games(title, report)], rows=menus)
     advice = what_to_work_on(trends)
-    chart = await asyncio.to_thread(draw_trend_chart, trends)
+    chart = await on_chart_thread(draw_trend_chart, trends)
     practise = [_practice_button(advice)] if advice and request.is_own else []
     tables = tables_embed(trends).set_footer(text=_footer(report, trends))
     return Reply(

@@ -14,6 +14,7 @@ from bot.store.columns import to_side
 from bot.store.jobs import Job
 from cogs.common import replies
 from cogs.common.actions import action, button, chosen, pager, stored_integer
+from cogs.common.charts import on_chart_thread
 from cogs.common.markup import SIDE_EMOJI
 from cogs.common.replies import Component, Interaction, Reply, Upload
 from cogs.common.reviews import open_review
@@ -33,7 +34,7 @@ async def review_reply(services: Services, opened: OpenReview, *, audience_id: i
     average = None
     if not is_for_other:
         average = await services.reviews.average_accuracy(opened, with_private=is_for_owner)
-    chart = await asyncio.to_thread(draw_win_chart, review)
+    chart = await on_chart_thread(draw_win_chart, review)
     return Reply(
         embeds=[summary_embed(opened, average), key_moves_embed(review)],
         uploads=[Upload(CHART_NAME, chart, describe_win_chart(review))],
